@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.22)
+project(handtrace VERSION 0.1.0 LANGUAGES C)
+
+option(HANDTRACE_STRICT "Treat compiler warnings as errors" OFF)
+option(HANDTRACE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(HANDTRACE_TESTS "Build the tests" OFF)
+option(HANDTRACE_BENCH "Build the benchmark programs" OFF)
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
+
+include(cmake/Compiler.cmake)
+include(cmake/Modules.cmake)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.72)
+
+add_library(libhandtrace STATIC)
+set_target_properties(libhandtrace PROPERTIES OUTPUT_NAME handtrace)
+
+foreach(folder core filters datasets src/stats src/plot src/video trackers classifiers
+        src/kinematics src/simulate src/report src/pipeline src/cli)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()
+
+if(HANDTRACE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+if(HANDTRACE_BENCH)
+    add_subdirectory(bench)
+endif()

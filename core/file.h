@@ -1,0 +1,15 @@
+#ifndef HT_CORE_FILE_H
+#define HT_CORE_FILE_H
+
+#include "core/error.h"
+
+/* Writes the file whole or not at all, making its folder if need be. */
+bool ht_file_write(const char *path, const GString *content, ht_error *error);
+
+/* Makes the folder and its parents. */
+bool ht_folder_make(const char *path, ht_error *error);
+
+/* Whether both names lead to one existing file, so that an output would replace an input. */
+bool ht_file_is_same(const char *first, const char *second);
+
+#endif

@@ -1,0 +1,136 @@
+#include "core/options.h"
+
+#include "core/spelling.h"
+
+#include <math.h>
+#include <string.h>
+
+const ht_choice *ht_choice_find(const ht_choice *(*choice)(size_t index), const char *name) {
+    for (size_t i = 0; choice(i); i++)
+        if (g_strcmp0(choice(i)->name, name) == 0)
+            return choice(i);
+    return NULL;
+}
+
+char *ht_choice_names(const ht_choice *(*choice)(size_t index)) {
+    GString *names = g_string_new(NULL);
+    for (size_t i = 0; choice(i); i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "", choice(i)->name);
+    return g_string_free(names, FALSE);
+}
+
+static bool parse_flag(const ht_option *option, const char *text, bool *flag, ht_error *error) {
+    *flag = g_ascii_strcasecmp(text, "true") == 0;
+    if (*flag || g_ascii_strcasecmp(text, "false") == 0)
+        return true;
+    return ht_fail_usage(error, "%s takes true or false, not '%s'", option->name, text);
+}
+
+static bool parse_integer(const ht_option *option, const char *text, int *integer,
+                          ht_error *error) {
+    gint64 value = 0;
+    if (!g_ascii_string_to_signed(text, 10, (gint64)option->minimum, (gint64)option->maximum,
+                                  &value, NULL))
+        return ht_fail_usage(error, "%s takes a whole number from %.0f to %.0f, not '%s'",
+                             option->name, option->minimum, option->maximum, text);
+    *integer = (int)value;
+    return true;
+}
+
+static bool parse_numbers(const ht_option *option, const char *text, double *numbers,
+                          ht_error *error) {
+    int count = MAX(option->count, 1);
+    g_auto(GStrv) parts = g_strsplit(text, ",", -1);
+    bool valid = g_strv_length(parts) == (guint)count;
+    for (int i = 0; valid && i < count; i++) {
+        char *end = NULL;
+        numbers[i] = g_ascii_strtod(g_strstrip(parts[i]), &end);
+        valid = end != parts[i] && !*end && numbers[i] >= option->minimum &&
+                numbers[i] <= option->maximum;
+    }
+    if (valid)
+        return true;
+    if (count > 1)
+        return ht_fail_usage(error, "%s takes %s: %d numbers from %g to %g, not '%s'", option->name,
+                             option->value_name, count, option->minimum, option->maximum, text);
+    return ht_fail_usage(error, "%s takes a number from %g to %g, with a decimal point, not '%s'",
+                         option->name, option->minimum, option->maximum, text);
+}
+
+static bool parse_text(const ht_option *option, const char *text, const char **target,
+                       ht_error *error) {
+    if (option->choice && !ht_choice_find(option->choice, text)) {
+        g_autofree char *names = ht_choice_names(option->choice);
+        return ht_fail_usage(error, "%s takes one of %s, not '%s'", option->name, names, text);
+    }
+    *target = g_intern_string(text);
+    return true;
+}
+
+const ht_option *ht_options_find(const ht_option_group *groups, const char *name, void **settings) {
+    for (const ht_option_group *group = groups; group->options; group++)
+        for (const ht_option *option = group->options; option->name; option++)
+            if (strcmp(option->name, name) == 0) {
+                if (settings)
+                    *settings = group->settings;
+                return option;
+            }
+    return NULL;
+}
+
+static bool fail_unknown(const ht_option_group *groups, const char *name, ht_error *error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const ht_option_group *group = groups; group->options; group++)
+        for (const ht_option *option = group->options; option->name; option++)
+            g_ptr_array_add(names, (void *)option->name);
+    const char *nearest = ht_nearest_word(name, (const char *const *)names->pdata, names->len);
+    if (nearest)
+        return ht_fail_usage(error, "there is no option '%s'; did you mean '%s'?", name, nearest);
+    return ht_fail_usage(error, "there is no option '%s'; --help lists them", name);
+}
+
+bool ht_options_set(const ht_option_group *groups, const char *name, const char *text,
+                    ht_error *error) {
+    void *settings = NULL;
+    const ht_option *option = ht_options_find(groups, name, &settings);
+    if (!option)
+        return fail_unknown(groups, name, error);
+    void *field = (char *)settings + option->offset;
+    switch (option->kind) {
+    case HT_OPTION_FLAG:
+        return parse_flag(option, text, field, error);
+    case HT_OPTION_INTEGER:
+        return parse_integer(option, text, field, error);
+    case HT_OPTION_NUMBER:
+        return parse_numbers(option, text, field, error);
+    default:
+        return parse_text(option, text, field, error);
+    }
+}
+
+static char *format_numbers(const double *numbers, int count) {
+    if (isnan(numbers[0]))
+        return NULL;
+    GString *text = g_string_new(NULL);
+    for (int i = 0; i < count; i++) {
+        char digits[G_ASCII_DTOSTR_BUF_SIZE];
+        g_string_append_printf(text, "%s%s", i ? "," : "",
+                               g_ascii_formatd(digits, sizeof digits, "%.15g", numbers[i]));
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *ht_option_format(const ht_option *option, const void *settings) {
+    const void *field = (const char *)settings + option->offset;
+    switch (option->kind) {
+    case HT_OPTION_FLAG:
+        return g_strdup(*(const bool *)field ? "true" : "false");
+    case HT_OPTION_INTEGER:
+        return *(const int *)field < option->minimum ? NULL
+                                                     : g_strdup_printf("%d", *(const int *)field);
+    case HT_OPTION_NUMBER:
+        return format_numbers(field, MAX(option->count, 1));
+    default:
+        return g_strdup(*(const char *const *)field);
+    }
+}

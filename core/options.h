@@ -1,0 +1,60 @@
+/* Settings described once. A module keeps a plain settings struct, a function that gives its
+ * defaults, and a table of ht_option; the command line, study.ini, --help and run.json all work
+ * from that table. */
+#ifndef HT_CORE_OPTIONS_H
+#define HT_CORE_OPTIONS_H
+
+#include "core/error.h"
+
+#include <stddef.h>
+
+typedef enum {
+    HT_OPTION_FLAG,    /* bool */
+    HT_OPTION_INTEGER, /* int; below `minimum` stands for "not given" */
+    HT_OPTION_NUMBER,  /* double, or `count` of them given as A,B,...; NaN stands for "not given" */
+    HT_OPTION_TEXT,    /* const char *, which lives as long as the process; NULL for "not given" */
+} ht_option_kind;
+
+/* The first member of every descriptor (tracker, filter, model) that an option can select. */
+typedef struct {
+    const char *name;
+    const char *help;
+} ht_choice;
+
+typedef struct {
+    const char *name; /* NULL ends a table */
+    const char *value_name;
+    const char *help;
+    ht_option_kind kind;
+    size_t offset; /* of the field in the settings struct */
+    double minimum, maximum;
+    int count;
+    /* For text that must be one of a set: the choice at `index`, or NULL past the last. */
+    const ht_choice *(*choice)(size_t index);
+} ht_option;
+
+/* A table with the struct that it fills. In an array, a NULL `options` ends the list. */
+typedef struct {
+    const ht_option *options;
+    void *settings;
+} ht_option_group;
+
+/* Parses and checks `text`, and stores it in the option called `name`. An unknown name is an error
+ * that suggests the nearest one. The message leaves it to the caller to say where the text stood.
+ */
+bool ht_options_set(const ht_option_group *groups, const char *name, const char *text,
+                    ht_error *error);
+
+/* The option called `name`, or NULL. `settings`, if not NULL, receives its struct. */
+const ht_option *ht_options_find(const ht_option_group *groups, const char *name, void **settings);
+
+/* The option's value as ht_options_set would take it, or NULL if not given. The caller frees it. */
+char *ht_option_format(const ht_option *option, const void *settings);
+
+/* The descriptor called `name`, or NULL. */
+const ht_choice *ht_choice_find(const ht_choice *(*choice)(size_t index), const char *name);
+
+/* "a, b, c". The caller frees it. */
+char *ht_choice_names(const ht_choice *(*choice)(size_t index));
+
+#endif

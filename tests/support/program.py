@@ -1,0 +1,31 @@
+"""Runs the built program for the Python tests, and finds the optional real data."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = Path(os.environ.get("HANDTRACE", ROOT / "build" / "handtrace")).resolve()
+SHARED = ROOT.parent / "shared" / "data"
+
+
+def handtrace(*arguments, expect=0, **options):
+    result = subprocess.run(
+        [PROGRAM, *map(str, arguments)], capture_output=True, text=True, timeout=600, **options
+    )
+    assert "Sanitizer" not in result.stderr and "runtime error" not in result.stderr, result.stderr
+    assert result.returncode == expect, result.stderr
+    return result
+
+
+def ffmpeg(*arguments):
+    subprocess.run(["ffmpeg", "-nostdin", "-v", "error", "-y", *map(str, arguments)], check=True)
+
+
+def shared(relative):
+    """The path of a piece of real test data; skips the test where that data is absent."""
+    if not (SHARED / relative).exists():
+        pytest.skip(f"../shared/data/{relative} is absent")
+    return SHARED / relative
