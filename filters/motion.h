@@ -1,0 +1,38 @@
+#ifndef HT_FILTERS_MOTION_H
+#define HT_FILTERS_MOTION_H
+
+#include "core/series.h"
+
+#include <stdbool.h>
+
+typedef enum {
+    HT_SAMPLE_MEASURED,
+    HT_SAMPLE_BRIDGED, /* interpolated across a short gap */
+    HT_SAMPLE_SPIKE,   /* measured, but far off the path, and replaced */
+    HT_SAMPLE_LOST,    /* in a long gap, or before the first or after the last position */
+} ht_sample_status;
+
+/* One point's smoothed path with its derivatives, per second. A lost sample has NaN for all but its
+ * time; a lone sample between two gaps has a position but NaN derivatives. */
+typedef struct {
+    size_t count;
+    int axes;
+    double *time_seconds;
+    double *position[HT_MAX_AXES];
+    double *velocity[HT_MAX_AXES];
+    double *speed;
+    double *acceleration; /* the rate of change of `speed`, signed */
+    ht_sample_status *status;
+    /* True for a sample that stands for missing rows. The others are the series' rows, in order. */
+    bool *added;
+    size_t bridged_count, spike_count;
+    double step_seconds;   /* the usual time between samples; 0 if all share one time */
+    double window_seconds; /* the span that a derivative draws on, away from the edges */
+} ht_motion;
+
+/* The samples are uninitialised but for `added`, which is false. */
+ht_motion *ht_motion_new(size_t count, int axes);
+void ht_motion_free(ht_motion *motion);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_motion, ht_motion_free)
+
+#endif

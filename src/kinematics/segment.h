@@ -1,0 +1,36 @@
+/* Where a trial's movement starts and ends. */
+#ifndef HT_KINEMATICS_SEGMENT_H
+#define HT_KINEMATICS_SEGMENT_H
+
+#include "core/options.h"
+#include "filters/motion.h"
+
+typedef struct {
+    const char *segment; /* "auto" or "none" */
+    /* Either, unless NaN, replaces the automatic rule with a plain one. Of two, the higher holds.
+     */
+    double threshold_percent; /* of the peak speed */
+    double threshold_speed;
+} ht_segment_settings;
+
+ht_segment_settings ht_segment_defaults(void);
+extern const ht_option ht_segment_options[];
+
+/* What the table of trials says, on the samples' clock. NaN where it says nothing. */
+typedef struct {
+    double stimulus_seconds;
+    double onset_seconds;
+    double offset_seconds; /* offset_time, else grasp_time */
+} ht_trial_events;
+
+/* The samples from `first` to `last`, both included: at least two, and none of them lost. */
+typedef struct {
+    size_t first, last;
+    double onset_seconds, offset_seconds; /* as given, or else the times of those samples */
+} ht_segment;
+
+/* Fails with the reason why the trial must be left out. The caller says which trial it is. */
+bool ht_segment_find(const ht_motion *motion, const ht_trial_events *events,
+                     const ht_segment_settings *settings, ht_segment *segment, ht_error *error);
+
+#endif
