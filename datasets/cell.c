@@ -1,0 +1,78 @@
+/* Numbers take Clinger's fast path: digits and a power of ten that are both exact in floating point
+ * need one division, which rounds correctly. All others go to strtod, which is several times
+ * slower. */
+#include "datasets/cell.h"
+
+#include <float.h>
+#include <glib.h>
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+enum {
+    MAX_EXACT_DIGITS = 19
+};
+
+static const double POWERS_OF_TEN[MAX_EXACT_DIGITS + 1] = {
+    1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
+    1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
+
+bool ht_cell_is_missing(const char *text) {
+    static const char *const words[] = {"NA",  "N/A",  "n/a",  "#N/A", "NaN", "nan",
+                                        "NAN", "null", "NULL", "<NA>", NULL};
+    return !*text || g_strv_contains(words, text);
+}
+
+bool ht_cell_starts_formula(const char *text) {
+    text += strspn(text, "'");
+    return *text && strchr("=+-@\t\r", *text);
+}
+
+static const char *take_digits(const char *cursor, uint64_t *digits) {
+    for (; *cursor >= '0' && *cursor <= '9'; cursor++)
+        *digits = *digits * 10 + (uint64_t)(*cursor - '0');
+    return cursor;
+}
+
+static bool divide_exactly(uint64_t digits, double power, double *quotient) {
+    if (digits <= UINT64_C(1) << DBL_MANT_DIG) {
+        *quotient = (double)(int64_t)digits / power;
+        return true;
+    }
+    /* Rounding twice errs only when the wide quotient lies halfway between two doubles. */
+    long double wide = (long double)digits / power;
+    *quotient = (double)wide;
+    long double mirrored = wide + (wide - *quotient);
+    return LDBL_MANT_DIG >= 64 && (mirrored == wide || (double)mirrored != mirrored);
+}
+
+static bool parse_slowly(const char *text, double *magnitude) {
+    g_autofree char *pointed = g_strdelimit(g_strdup(text), ",", '.');
+    char *end = NULL;
+    *magnitude = g_ascii_strtod(pointed, &end);
+    return !*end && isfinite(*magnitude);
+}
+
+bool ht_cell_number(const char *text, double *value, char *mark) {
+    bool negative = *text == '-';
+    const char *start = text + (negative || *text == '+');
+    uint64_t digits = 0;
+    const char *whole_end = take_digits(start, &digits), *end = whole_end;
+    ptrdiff_t decimals = 0;
+    *mark = '\0';
+    if (*whole_end == '.' || *whole_end == ',') {
+        *mark = *whole_end;
+        end = take_digits(whole_end + 1, &digits);
+        decimals = end - whole_end - 1;
+    }
+    ptrdiff_t count = whole_end - start + decimals;
+    if (count == 0 || (*end && *end != 'e' && *end != 'E'))
+        return false;
+    double magnitude = 0;
+    bool exact = !*end && count <= MAX_EXACT_DIGITS &&
+                 divide_exactly(digits, POWERS_OF_TEN[decimals], &magnitude);
+    if (!exact && !parse_slowly(start, &magnitude))
+        return false;
+    *value = negative ? -magnitude : magnitude;
+    return true;
+}

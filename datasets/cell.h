@@ -1,0 +1,17 @@
+/* What the text of one cell means, for the reader and the writer alike. */
+#ifndef HT_DATASETS_CELL_H
+#define HT_DATASETS_CELL_H
+
+#include <stdbool.h>
+
+/* Empty, or a usual word for "no value", such as NA or NaN. */
+bool ht_cell_is_missing(const char *text);
+
+/* Reads a finite decimal number, correctly rounded. `mark` receives its decimal mark: a point, a
+ * comma, or 0 for none. */
+bool ht_cell_number(const char *text, double *value, char *mark);
+
+/* Whether the text, after any apostrophes, begins as a spreadsheet's formula does. */
+bool ht_cell_starts_formula(const char *text);
+
+#endif
