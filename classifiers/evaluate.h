@@ -1,0 +1,128 @@
+/* Can the classes be told apart, how well, and by which features? Cross-validates each model with
+ * whole groups (participants) held out, and tests the scores against shuffled labels.
+ * docs/classification.md gives the method. */
+#ifndef HT_CLASSIFIERS_EVALUATE_H
+#define HT_CLASSIFIERS_EVALUATE_H
+
+#include "core/matrix.h"
+#include "core/options.h"
+#include "core/progress.h"
+#include "core/work.h"
+
+#define HT_SIGNIFICANCE_LEVEL 0.05
+
+enum {
+    HT_MAX_CLASSES = 100,
+    /* A verdict needs two classes of this many trials: with five, even a class that is always
+     * recognised has a 95% interval that reaches below one half. */
+    HT_MIN_CLASS_TRIALS = 6,
+};
+
+typedef struct {
+    const char *models; /* names, separated by commas */
+    int permutations;   /* the most shuffles; 0 for no test */
+    int folds;          /* 0 for one per group */
+    int trees, leaf_size;
+    double svm_cost;
+    double svm_gamma; /* NaN for 1 / the number of features that vary */
+    int svm_rows;
+} ht_evaluation_settings;
+
+ht_evaluation_settings ht_evaluation_defaults(void);
+extern const ht_option ht_evaluation_options[];
+
+/* The models that `models` can name: the one at `index`, or NULL past the last. */
+const ht_choice *ht_model_choice(size_t index);
+
+/* Finds usage errors before any long work. ht_evaluate checks too. */
+bool ht_evaluation_check(const ht_evaluation_settings *settings, ht_error *error);
+
+/* All borrowed. The names serve only for messages. */
+typedef struct {
+    const ht_matrix *features; /* a row a trial; NaN for missing */
+    const char *const *feature_names;
+    const int *classes; /* per row, from 0 to class_count - 1; a class may have no rows */
+    int class_count;
+    const char *const *class_names;
+    const int *groups; /* per row, any numbers from 0 up; NULL when all rows are one group */
+    const char *label_name;
+} ht_labelled_rows;
+
+typedef struct {
+    const char *name;  /* as in `models`; static text */
+    const char *title; /* for readers: "random forest"; static text */
+    double accuracy;
+    double balanced_accuracy; /* the mean of the classes' recalls; this is what is tested */
+    double p_value;           /* of this model alone; never 0; NaN when there was no test */
+    int permutations;         /* the shuffles behind p_value */
+    int *confusion;           /* [true class * class_count + predicted class] */
+    int *predictions;         /* per row, made while the row was held out */
+    bool predicts_one_class;
+    bool subsampled; /* trained on a sample of each training fold, which was too large for it */
+} ht_model_score;
+
+/* Losses are falls in the best model's support for the true class (0 to 1, classes weighted
+ * equally) when values of held-out rows are shuffled. */
+typedef struct {
+    size_t feature;    /* column of the input */
+    double importance; /* the mean of `alone` and `with_cluster` */
+    double spread;     /* its standard deviation over the folds */
+    double alone;
+    double with_cluster; /* shuffled together with the features that it is correlated with */
+    size_t cluster;      /* the first column of those; `feature` itself when there are none */
+    double impurity;     /* the forest's own importance, summing to 1; NaN without a forest */
+    bool unused;         /* constant or always missing */
+} ht_feature_importance;
+
+typedef enum {
+    HT_DESIGN_WITHIN_GROUPS,  /* groups held out; labels shuffled within each group */
+    HT_DESIGN_BETWEEN_GROUPS, /* each group has one class: groups held out, and shuffled whole */
+    HT_DESIGN_ONE_GROUP,      /* trials held out and shuffled: says nothing about other people */
+} ht_design;
+
+typedef enum {
+    HT_VERDICT_TOLD_APART,
+    HT_VERDICT_NOTHING_FOUND,
+    HT_VERDICT_TOO_FEW,  /* see `shortage`; there are scores, but no p-values */
+    HT_VERDICT_UNTESTED, /* too few permutations were asked for to reach significance */
+} ht_verdict;
+
+typedef enum {
+    HT_SHORTAGE_NONE,
+    HT_SHORTAGE_TRIALS,   /* fewer than two classes have HT_MIN_CLASS_TRIALS */
+    HT_SHORTAGE_SHUFFLES, /* 1 / distinct_shuffles, the least possible p, is not significant */
+} ht_shortage;
+
+typedef struct {
+    ht_verdict verdict;
+    ht_shortage shortage;
+    double p_value; /* of the best score, corrected for trying several models; NaN when untested */
+    int permutations;
+    double distinct_shuffles; /* not counting those that only rename classes; may be infinite */
+
+    size_t rows;
+    int class_count;
+    int *class_trials;       /* per class */
+    double chance, majority; /* 1 / classes that have rows; the largest class's share */
+
+    ht_design design;
+    int group_count, fold_count;
+    int *folds;              /* per row, the fold in which it was held out */
+    size_t untrained_trials; /* held out while no training row had their class: always wrong */
+
+    size_t model_count, best_model; /* best by balanced accuracy */
+    ht_model_score *models;
+
+    size_t feature_count;
+    ht_feature_importance *importance; /* most important first; means little unless told apart */
+} ht_evaluation;
+
+/* Fails on a table that cannot be evaluated. The message names the label or the feature and leaves
+ * it to the caller to name the file. `progress` may be NULL. */
+ht_evaluation *ht_evaluate(const ht_labelled_rows *table, const ht_evaluation_settings *settings,
+                           const ht_work_settings *work, const ht_progress *progress,
+                           ht_error *error);
+void ht_evaluation_free(ht_evaluation *evaluation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_evaluation, ht_evaluation_free)
+
+#endif
