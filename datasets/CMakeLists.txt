@@ -1,2 +1,3 @@
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
-ht_module(datasets PkgConfig::ZLIB)
+find_library(CSV_LIBRARY csv REQUIRED)
+ht_module(datasets PkgConfig::ZLIB ${CSV_LIBRARY})

@@ -1,0 +1,34 @@
+/* A table's column names. They match in any letter case, and with spaces for underscores. */
+#ifndef HT_DATASETS_HEADER_H
+#define HT_DATASETS_HEADER_H
+
+#include "core/error.h"
+
+enum {
+    HT_NO_COLUMN = -1
+};
+
+typedef struct {
+    char *path; /* of the table, for messages */
+    int count;
+    char **names; /* as written; empty for a column without one */
+    char **keys;  /* as matched */
+} ht_header;
+
+/* Fails when two columns share a name. */
+ht_header *ht_header_new(const char *path, const char *const *names, int count, ht_error *error);
+void ht_header_free(ht_header *header);
+
+/* The form in which a name is matched. The caller frees it. */
+char *ht_column_key(const char *name);
+
+/* The column's index, or HT_NO_COLUMN. */
+int ht_header_find(const ht_header *header, const char *name);
+
+/* Fails with the nearest name, or else with all of them. */
+bool ht_header_require(const ht_header *header, const char *name, int *column, ht_error *error);
+
+/* Whether the column says which trial a row is of. Such cells are text, whatever they look like. */
+bool ht_header_is_identity(const ht_header *header, int column);
+
+#endif

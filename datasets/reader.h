@@ -1,0 +1,46 @@
+/* The one reader of tables, a row at a time, as people and their programs save them. */
+#ifndef HT_DATASETS_READER_H
+#define HT_DATASETS_READER_H
+
+#include "datasets/header.h"
+#include "datasets/records.h"
+
+enum {
+    HT_DECIMAL_POINT,
+    HT_DECIMAL_COMMA,
+};
+
+/* What the numbers read so far say about one decimal mark. */
+typedef struct {
+    bool proven;          /* it stood where it cannot separate thousands */
+    size_t doubtful_line; /* the first line where it could; 0 for none */
+    char doubtful_text[16];
+} ht_mark_evidence;
+
+typedef struct {
+    ht_header *header;
+    ht_row row; /* has a cell for each column */
+    ht_records *records;
+    char delimiter;
+    ht_mark_evidence marks[2];
+} ht_reader;
+
+/* The header is the early row that holds most of the `expected` names, a list that ends in NULL. */
+ht_reader *ht_reader_open(const char *path, const char *const *expected, ht_error *error);
+void ht_reader_free(ht_reader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_reader, ht_reader_free)
+
+/* Moves `row` on, past blank rows and repeats of the header. `row.cells` is NULL after the last. */
+bool ht_reader_next(ht_reader *reader, ht_error *error);
+
+/* Reads a cell of the row as a number with either decimal mark; false if it is none. */
+bool ht_reader_number(ht_reader *reader, int column, double *value);
+
+/* After the last row: fails if the mark in numbers such as 1.234 may have separated thousands. */
+bool ht_reader_check_mark(const ht_reader *reader, int mark, ht_error *error);
+
+/* Always false, with a message about a cell that should have been a number. */
+bool ht_fail_not_number(const ht_header *header, size_t line, int column, const char *text,
+                        ht_error *error);
+
+#endif

@@ -1,0 +1,27 @@
+/* A delimited text file, plain or gzipped, as rows of cells. It knows nothing of headers. */
+#ifndef HT_DATASETS_RECORDS_H
+#define HT_DATASETS_RECORDS_H
+
+#include "core/error.h"
+
+typedef struct ht_records ht_records;
+
+/* Valid until the next row is read. Cells have no quotes and no spaces around them. */
+typedef struct {
+    char **cells; /* NULL past the last row */
+    size_t count;
+    size_t line; /* where the row starts, from 1 */
+} ht_row;
+
+/* Until ht_records_commit, only the start of the file is read, and can be read again. */
+ht_records *ht_records_open(const char *path, ht_error *error);
+void ht_records_free(ht_records *records);
+
+/* Goes back to the first row. */
+void ht_records_restart(ht_records *records, char delimiter);
+void ht_records_commit(ht_records *records);
+
+/* The message leaves it to the caller to name the file. */
+bool ht_records_next(ht_records *records, ht_row *row, ht_error *error);
+
+#endif

@@ -1,0 +1,33 @@
+/* One joint's positions from a table of samples or a track, trial by trial. */
+#ifndef HT_DATASETS_SAMPLES_H
+#define HT_DATASETS_SAMPLES_H
+
+#include "core/error.h"
+#include "core/series.h"
+
+typedef struct {
+    char *participant, *trial; /* empty when the table has no such column */
+    size_t line;               /* of the first row */
+    ht_series *series;
+    size_t capacity;
+    char *problem; /* why the series cannot be used, or NULL */
+} ht_recording;
+
+typedef struct {
+    char *prefix; /* of the position columns, such as "index_tip_"; empty for plain x and y */
+    int axes;
+    bool has_participant, has_trial;
+    GPtrArray *recordings; /* of ht_recording, in the order of their first rows */
+    GHashTable *by_identity;
+} ht_samples;
+
+/* With `joint` NULL: x and y, else the only joint, else index_tip. */
+ht_samples *ht_samples_read(const char *path, const char *joint, ht_error *error);
+void ht_samples_free(ht_samples *samples);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_samples, ht_samples_free)
+
+/* NULL when the trial has no rows. */
+ht_recording *ht_samples_find(const ht_samples *samples, const char *participant,
+                              const char *trial);
+
+#endif

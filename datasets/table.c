@@ -1,0 +1,102 @@
+#include "datasets/table.h"
+
+#include "datasets/cell.h"
+#include "datasets/reader.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MAX_CELLS = 50000000
+};
+
+ht_table *ht_table_new(ht_header *header) {
+    ht_table *table = g_new(ht_table, 1);
+    *table = (ht_table){header, 0, g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(size_t)),
+                        g_string_chunk_new(1 << 16)};
+    return table;
+}
+
+void ht_table_add_row(ht_table *table, const char *const *cells, size_t line) {
+    for (int column = 0; column < table->header->count; column++)
+        g_ptr_array_add(table->cells, g_string_chunk_insert(table->text, cells[column]));
+    g_array_append_val(table->lines, line);
+    table->rows++;
+}
+
+void ht_table_free(ht_table *table) {
+    if (!table)
+        return;
+    ht_header_free(table->header);
+    g_ptr_array_unref(table->cells);
+    g_array_unref(table->lines);
+    g_string_chunk_free(table->text);
+    g_free(table);
+}
+
+static bool read_rows(ht_reader *reader, ht_table *table, ht_error *error) {
+    const ht_header *header = reader->header;
+    while (ht_reader_next(reader, error)) {
+        char **cells = reader->row.cells;
+        if (!cells)
+            return table->rows > 0 ||
+                   ht_fail(error, "%s: has no rows below its header; add them", header->path);
+        for (int column = 0; column < header->count; column++) {
+            double number = 0;
+            if (!ht_header_is_identity(header, column) &&
+                !ht_reader_number(reader, column, &number) && ht_cell_is_missing(cells[column]))
+                *cells[column] = '\0';
+        }
+        ht_table_add_row(table, (const char *const *)cells, reader->row.line);
+        if (table->cells->len > MAX_CELLS)
+            return ht_fail(error, "%s: has more than the limit of %d cells; split it", header->path,
+                           MAX_CELLS);
+    }
+    return false;
+}
+
+static bool settle_decimal_mark(const ht_reader *reader, ht_table *table, ht_error *error) {
+    const ht_mark_evidence *point = &reader->marks[HT_DECIMAL_POINT];
+    const ht_mark_evidence *comma = &reader->marks[HT_DECIMAL_COMMA];
+    /* Beside decimal points, a cell such as 1,2 is text. */
+    if (point->proven && reader->delimiter != ';')
+        return true;
+    if (!ht_reader_check_mark(reader, HT_DECIMAL_POINT, error) ||
+        !ht_reader_check_mark(reader, HT_DECIMAL_COMMA, error))
+        return false;
+    for (guint i = 0; (comma->proven || comma->doubtful_line) && i < table->cells->len; i++) {
+        double number = 0;
+        char mark = 0, *cell = table->cells->pdata[i];
+        if (ht_cell_number(cell, &number, &mark) &&
+            !ht_header_is_identity(table->header, (int)i % table->header->count))
+            g_strdelimit(cell, ",", '.');
+    }
+    return true;
+}
+
+ht_table *ht_table_read(const char *path, const char *const *expected, ht_error *error) {
+    g_autoptr(ht_reader) reader = ht_reader_open(path, expected, error);
+    if (!reader)
+        return NULL;
+    g_autoptr(ht_table) table = ht_table_new(reader->header);
+    bool is_read = read_rows(reader, table, error) && settle_decimal_mark(reader, table, error);
+    reader->header = NULL;
+    return is_read ? g_steal_pointer(&table) : NULL;
+}
+
+const char *ht_table_cell(const ht_table *table, size_t row, int column) {
+    return column == HT_NO_COLUMN ? "" : table->cells->pdata[row * table->header->count + column];
+}
+
+size_t ht_table_line(const ht_table *table, size_t row) {
+    return g_array_index(table->lines, size_t, row);
+}
+
+bool ht_table_number(const ht_table *table, size_t row, int column, double *value,
+                     ht_error *error) {
+    const char *text = ht_table_cell(table, row, column);
+    char mark = 0;
+    *value = NAN;
+    return !*text || (ht_cell_number(text, value, &mark) && mark != ',') ||
+           ht_fail_not_number(table->header, ht_table_line(table, row), column, text, error);
+}

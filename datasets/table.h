@@ -1,0 +1,32 @@
+/* A whole table as text, such as trials or features. Whatever form the file had, a missing value is
+ * an empty cell here, and numbers have a decimal point. */
+#ifndef HT_DATASETS_TABLE_H
+#define HT_DATASETS_TABLE_H
+
+#include "datasets/header.h"
+
+typedef struct {
+    ht_header *header;
+    size_t rows;
+    GPtrArray *cells;
+    GArray *lines;
+    GStringChunk *text;
+} ht_table;
+
+/* `expected` is as for ht_reader_open. Fails when there are no rows. */
+ht_table *ht_table_read(const char *path, const char *const *expected, ht_error *error);
+
+/* Takes over `header`. */
+ht_table *ht_table_new(ht_header *header);
+void ht_table_add_row(ht_table *table, const char *const *cells, size_t line);
+void ht_table_free(ht_table *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_table, ht_table_free)
+
+/* Empty for HT_NO_COLUMN. */
+const char *ht_table_cell(const ht_table *table, size_t row, int column);
+size_t ht_table_line(const ht_table *table, size_t row);
+
+/* NaN for an empty cell. Fails on other text. */
+bool ht_table_number(const ht_table *table, size_t row, int column, double *value, ht_error *error);
+
+#endif
