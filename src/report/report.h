@@ -1,0 +1,57 @@
+/* The report: one self-contained page that opens with a plain answer. The same input gives the same
+ * bytes. docs/report.md describes it.
+ *
+ *                          label_name   evaluation, table   not_classified   movements
+ *   run, with a label      set          set                                  set
+ *   run, without                                                             set
+ *   run, cannot classify   set                              set              set, if any
+ *   classify               set          set
+ */
+#ifndef HT_REPORT_REPORT_H
+#define HT_REPORT_REPORT_H
+
+#include "classifiers/evaluate.h"
+#include "filters/smooth.h"
+#include "report/summary.h"
+
+/* Any text may be NULL. */
+typedef struct {
+    const char *participant, *trial;
+    const char *source;    /* the video's name; for `classify`, say, "line 12" */
+    const char *condition; /* its value of the label, spelt as in the table's class_names */
+    const char *left_out;  /* the reason; NULL for a trial that was used */
+
+    const char *clock;               /* where the video's times came from */
+    size_t frame_count, lost_frames; /* of the whole track; 0 without a video */
+
+    const ht_movement_summary *movement; /* NULL if none was measured */
+} ht_report_trial;
+
+/* All borrowed. Start from zeros. */
+typedef struct {
+    const char *title; /* the study's or the table's name */
+    bool simulated;
+    bool in_video_pixels; /* so y points down; otherwise the unit of length is unknown */
+
+    const ht_report_trial *trials; /* every trial or row, used or not */
+    size_t trial_count;
+
+    const char *label_name;
+    const ht_evaluation *evaluation;
+    const ht_labelled_rows *table; /* what was evaluated */
+    const char *not_classified;    /* why there is a label but no evaluation */
+
+    /* For the account of the method; NULL for `classify`. */
+    const ht_smooth_settings *smoothing;
+    const ht_segment_settings *segmenting;
+    /* Listed at the end, all but `threads`, which changes no result. May be NULL. */
+    const ht_option_group *settings;
+} ht_report_input;
+
+/* The whole of report.html, for ht_file_write. The caller frees it. */
+GString *ht_report_page(const ht_report_input *input);
+
+/* The page's opening answer as plain text, a paragraph a line. The caller frees it. */
+char *ht_report_answer(const ht_report_input *input);
+
+#endif

@@ -1,0 +1,32 @@
+#include "report/summary.h"
+
+static float between(const double *values, size_t before, double share) {
+    return (float)(values[before] + share * (values[before + 1] - values[before]));
+}
+
+ht_movement_summary ht_movement_summarise(const ht_motion *motion, const ht_segment *segment) {
+    ht_movement_summary summary = {
+        .axes = motion->axes,
+        .duration_seconds = segment->offset_seconds - segment->onset_seconds,
+        .step_seconds = motion->step_seconds,
+        .sample_count = segment->last - segment->first + 1,
+    };
+    for (size_t i = segment->first; i <= segment->last; i++) {
+        summary.bridged_count += motion->status[i] == HT_SAMPLE_BRIDGED;
+        summary.spike_count += motion->status[i] == HT_SAMPLE_SPIKE;
+    }
+    const double *times = motion->time_seconds;
+    double start = times[segment->first], span = times[segment->last] - start;
+    size_t before = segment->first;
+    for (int point = 0; point < HT_CURVE_POINTS; point++) {
+        double elapsed = span * point / (HT_CURVE_POINTS - 1);
+        while (before + 1 < segment->last && times[before + 1] - start < elapsed)
+            before++;
+        double step = times[before + 1] - times[before];
+        double share = step > 0 ? (elapsed - (times[before] - start)) / step : 0;
+        for (int axis = 0; axis < motion->axes; axis++)
+            summary.position[axis][point] = between(motion->position[axis], before, share);
+        summary.speed[point] = between(motion->speed, before, share);
+    }
+    return summary;
+}
