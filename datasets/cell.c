@@ -13,9 +13,9 @@ enum {
     MAX_EXACT_DIGITS = 19
 };
 
-static const double POWERS_OF_TEN[MAX_EXACT_DIGITS + 1] = {
-    1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
-    1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
+static const double POWERS_OF_TEN[MAX_EXACT_DIGITS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,
+                                                           1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13,
+                                                           1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
 
 bool ht_cell_is_missing(const char *text) {
     static const char *const words[] = {"NA",  "N/A",  "n/a",  "#N/A", "NaN", "nan",

@@ -168,10 +168,11 @@ bool ht_reader_check_mark(const ht_reader *reader, int mark, ht_error *error) {
     bool is_usual = (mark == HT_DECIMAL_COMMA) == (reader->delimiter == ';');
     if (!own->doubtful_line || (!other->proven && (own->proven || is_usual)))
         return true;
-    return ht_fail(error,
-                   "%s: line %zu: '%s' could hold a decimal mark or a thousands separator; save "
-                   "the table with commas between cells, decimal points and no thousands separators",
-                   reader->header->path, own->doubtful_line, own->doubtful_text);
+    return ht_fail(
+        error,
+        "%s: line %zu: '%s' could hold a decimal mark or a thousands separator; save "
+        "the table with commas between cells, decimal points and no thousands separators",
+        reader->header->path, own->doubtful_line, own->doubtful_text);
 }
 
 bool ht_fail_not_number(const ht_header *header, size_t line, int column, const char *text,

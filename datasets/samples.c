@@ -157,9 +157,9 @@ static bool add_sample(ht_recording *recording, ht_reader *reader, const sample_
     if (recording->problem || (isnan(times[at]) && isnan(series->position[0][at])))
         return true;
     if (isnan(times[at]))
-        recording->problem =
-            g_strdup_printf("%s: line %zu has a position but no time; fill in 't' or remove the row",
-                            reader->header->path, reader->row.line);
+        recording->problem = g_strdup_printf(
+            "%s: line %zu has a position but no time; fill in 't' or remove the row",
+            reader->header->path, reader->row.line);
     else if (at > 0 && times[at] < times[at - 1])
         recording->problem = g_strdup_printf(
             "%s: line %zu: time runs backward, to %s; sort the rows by 't', or give each trial a "

@@ -1,0 +1,140 @@
+#include "datasets/folder.h"
+
+#include "datasets/header.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool is_video(const char *lower_name) {
+    static const char *const endings[] = {".3gp", ".avi", ".cine", ".dv",   ".flv", ".m2ts", ".m4v",
+                                          ".mkv", ".mov", ".mp4",  ".mpeg", ".mpg", ".mts",  ".mxf",
+                                          ".ogv", ".ts",  ".webm", ".wmv",  ".y4m", NULL};
+    const char *ending = strrchr(lower_name, '.');
+    return *lower_name != '.' && ending && g_strv_contains(endings, ending);
+}
+
+static bool is_table(const char *lower_name, const char *stem) {
+    static const char *const endings[] = {".csv", ".csv.gz", ".tsv", ".tsv.gz", NULL};
+    return g_str_has_prefix(lower_name, stem) &&
+           g_strv_contains(endings, lower_name + strlen(stem));
+}
+
+static int compare_names(const void *first, const void *second) {
+    return strcmp(*(char *const *)first, *(char *const *)second);
+}
+
+static bool list_folder(ht_study_files *files, ht_error *error) {
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GDir) folder = g_dir_open(files->folder, 0, &cause);
+    if (!folder)
+        return ht_fail(error, "%s; check your permissions", cause->message);
+    g_autofree char *workbook = NULL;
+    for (const char *name; (name = g_dir_read_name(folder));) {
+        g_autofree char *lower = g_ascii_strdown(name, -1);
+        char **slot = is_table(lower, "trials")           ? &files->trials
+                      : is_table(lower, "samples")        ? &files->samples
+                      : g_str_equal(lower, "study.ini")   ? &files->settings
+                      : g_str_equal(lower, "trials.xlsx") ? &workbook
+                                                          : NULL;
+        if (slot && *slot)
+            return ht_fail(error, "%s: %s stands beside it; keep only one of the two", *slot, name);
+        if (slot)
+            *slot = g_build_filename(files->folder, name, NULL);
+        else if (is_video(lower))
+            g_ptr_array_add(files->video_names, g_strdup(name));
+    }
+    g_ptr_array_sort(files->video_names, compare_names);
+    if (workbook && !files->trials)
+        return ht_fail(error, "%s: is a workbook; save the sheet as CSV UTF-8, named trials.csv",
+                       workbook);
+    return files->trials || files->samples || files->video_names->len > 0 ||
+           ht_fail(error, "%s: holds no trials.csv, samples.csv or videos; name a study's folder",
+                   files->folder);
+}
+
+ht_study_files *ht_study_files_find(const char *path, ht_error *error) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        ht_error_set(error, HT_ERROR_INPUT, "%s: cannot be opened (%s); check the name", path,
+                     g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(ht_study_files) files = g_new0(ht_study_files, 1);
+    files->path = g_strdup(path);
+    files->video_names = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *name = g_path_get_basename(path), *lower = g_ascii_strdown(name, -1);
+    if (S_ISDIR(status.st_mode))
+        files->folder = g_strdup(path);
+    else if (is_table(lower, "trials"))
+        files->folder = g_path_get_dirname(path);
+    else if (!is_video(lower))
+        files->samples = g_strdup(path);
+    else {
+        ht_error_set(error, HT_ERROR_INPUT,
+                     "%s: is one video; name its folder, or make a track of it with 'handtrace "
+                     "track' and name that",
+                     path);
+        return NULL;
+    }
+    return !files->folder || list_folder(files, error) ? g_steal_pointer(&files) : NULL;
+}
+
+void ht_study_files_free(ht_study_files *files) {
+    if (!files)
+        return;
+    g_free(files->path);
+    g_free(files->folder);
+    g_free(files->trials);
+    g_free(files->samples);
+    g_free(files->settings);
+    g_ptr_array_unref(files->video_names);
+    g_free(files);
+}
+
+static bool parse_settings(const char *path, GKeyFile *key_file, ht_error *error) {
+    g_autofree char *text = NULL;
+    size_t length = 0;
+    g_autoptr(GError) cause = NULL;
+    if (!g_file_get_contents(path, &text, &length, &cause))
+        return ht_fail(error, "cannot be read (%s); check your permissions", cause->message);
+    if (!g_utf8_validate_len(text, length, NULL))
+        return ht_fail(error, "is not UTF-8 text; save it as UTF-8");
+    /* GKeyFile needs a section, and knows no byte-order mark, lone CR or comment after ';'. */
+    g_autoptr(GString) content = g_string_new(text);
+    g_string_prepend(content, "[study]\n");
+    g_string_replace(content, "\xef\xbb\xbf", "", 0);
+    g_string_replace(content, "\r", "\n", 0);
+    g_string_replace(content, "\n;", "\n#", 0);
+    if (g_key_file_load_from_data(key_file, content->str, content->len, G_KEY_FILE_NONE, &cause))
+        return true;
+    return ht_fail_usage(error, "%s; write each option as name = value", cause->message);
+}
+
+static bool apply_settings(GKeyFile *key_file, const ht_option_group *groups, ht_error *error) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_auto(GStrv) sections = g_key_file_get_groups(key_file, NULL);
+    for (char **section = sections; *section; section++) {
+        g_auto(GStrv) keys = g_key_file_get_keys(key_file, *section, NULL, NULL);
+        for (char **key = keys; *key; key++) {
+            g_autofree char *name = g_strdelimit(ht_column_key(*key), "_", '-');
+            g_autofree char *value = g_key_file_get_value(key_file, *section, *key, NULL);
+            if (!g_hash_table_add(seen, g_strdup(name)))
+                return ht_fail_usage(error, "'%s' is given twice; remove one", name);
+            if (!ht_options_set(groups, name, g_strstrip(value), error))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool ht_study_load_settings(const char *path, const ht_option_group *groups, ht_error *error) {
+    g_autoptr(ht_study_files) files = ht_study_files_find(path, error);
+    if (!files || !files->settings)
+        return files != NULL;
+    g_autoptr(GKeyFile) key_file = g_key_file_new();
+    if (parse_settings(files->settings, key_file, error) && apply_settings(key_file, groups, error))
+        return true;
+    ht_error_prefix(error, "%s", files->settings);
+    return false;
+}

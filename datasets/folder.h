@@ -1,0 +1,23 @@
+/* Which files make up a study, and its settings file. */
+#ifndef HT_DATASETS_FOLDER_H
+#define HT_DATASETS_FOLDER_H
+
+#include "core/options.h"
+
+/* Paths, or NULL for what the study lacks. */
+typedef struct {
+    char *path; /* as given */
+    char *folder;
+    char *trials, *samples, *settings;
+    GPtrArray *video_names; /* of the videos in the folder, sorted */
+} ht_study_files;
+
+/* `path` is a study's folder or its trials.csv. Any other file is a lone table of samples. */
+ht_study_files *ht_study_files_find(const char *path, ht_error *error);
+void ht_study_files_free(ht_study_files *files);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_study_files, ht_study_files_free)
+
+/* Sets the options that the study's study.ini gives, if it has one. */
+bool ht_study_load_settings(const char *path, const ht_option_group *groups, ht_error *error);
+
+#endif

@@ -1,0 +1,115 @@
+#include "datasets/study.h"
+
+#include "core/file.h"
+
+#include <string.h>
+
+/* The first `columns` of participant, trial and video. */
+static ht_table *new_table(const char *path, int columns) {
+    static const char *const names[] = {"participant", "trial", "video"};
+    ht_error cannot_fail;
+    return ht_table_new(ht_header_new(path, names, columns, &cannot_fail));
+}
+
+static ht_table *list_recordings(const ht_study *study) {
+    ht_table *table = new_table(study->files->samples, 2);
+    for (guint i = 0; i < study->samples->recordings->len; i++) {
+        const ht_recording *recording = study->samples->recordings->pdata[i];
+        ht_table_add_row(table, (const char *[]){recording->participant, recording->trial},
+                         recording->line);
+    }
+    return table;
+}
+
+/* Each video is a trial, named as the file is without its ending, unless that name is taken. */
+static ht_table *list_videos(const ht_study_files *files) {
+    ht_table *table = new_table(files->folder, 3);
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < files->video_names->len; i++) {
+        g_autofree char *name = g_utf8_make_valid(files->video_names->pdata[i], -1);
+        g_autofree char *stem = g_strndup(name, (size_t)(strrchr(name, '.') - name));
+        const char *trial = g_hash_table_add(taken, g_strdup(stem)) ? stem : name;
+        ht_table_add_row(table, (const char *[]){"", trial, name}, i + 1);
+    }
+    return table;
+}
+
+/* Rows taken out of trials.csv are a way to choose trials, so their samples are no error. */
+static void note_unlisted(const ht_study *study, const ht_progress *progress) {
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < study->table->rows; i++)
+        g_hash_table_add(listed, ht_samples_find(study->samples, study->trials[i].participant,
+                                                 study->trials[i].trial));
+    size_t count = 0;
+    const ht_recording *first = NULL;
+    for (guint i = 0; i < study->samples->recordings->len; i++)
+        if (!g_hash_table_contains(listed, study->samples->recordings->pdata[i]) && count++ == 0)
+            first = study->samples->recordings->pdata[i];
+    if (first)
+        ht_progress_note(progress,
+                         "%s: trials that %s does not list are ignored: %zu, the first at line %zu "
+                         "(participant '%s', trial '%s')",
+                         study->files->samples, study->files->trials, count, first->line,
+                         first->participant, first->trial);
+}
+
+static bool check_source(const ht_study *study, const ht_progress *progress, ht_error *error) {
+    const ht_study_files *files = study->files;
+    bool names_videos = ht_header_find(study->table->header, "video") != HT_NO_COLUMN;
+    if (!study->samples)
+        return names_videos ||
+               ht_fail(error, "%s: add a column 'video', or put a samples.csv beside it",
+                       files->trials);
+    if (!files->trials)
+        return true;
+    if (!study->samples->has_participant || !study->samples->has_trial)
+        return ht_fail(error, "%s: add the columns 'participant' and 'trial', as in %s",
+                       files->samples, files->trials);
+    if (names_videos)
+        ht_progress_note(progress, "the positions come from %s; move it away to track the videos",
+                         files->samples);
+    note_unlisted(study, progress);
+    return true;
+}
+
+ht_study *ht_study_read(const char *path, const char *joint, const ht_progress *progress,
+                        ht_error *error) {
+    g_autoptr(ht_study) study = g_new0(ht_study, 1);
+    const ht_study_files *files = study->files = ht_study_files_find(path, error);
+    if (!files)
+        return NULL;
+    if (files->trials && !(study->table = ht_trials_read(files->trials, progress, error)))
+        return NULL;
+    if (files->samples && !(study->samples = ht_samples_read(files->samples, joint, error)))
+        return NULL;
+    if (!study->table)
+        study->table = study->samples ? list_recordings(study) : list_videos(files);
+    study->trials = g_new0(ht_trial, study->table->rows);
+    if (!ht_trials_parse(study->table, files->folder, study->trials, error) ||
+        !check_source(study, progress, error))
+        return NULL;
+    return g_steal_pointer(&study);
+}
+
+void ht_study_free(ht_study *study) {
+    if (!study)
+        return;
+    for (size_t i = 0; study->trials && i < study->table->rows; i++)
+        g_free(study->trials[i].video_path);
+    g_free(study->trials);
+    ht_table_free(study->table);
+    ht_samples_free(study->samples);
+    ht_study_files_free(study->files);
+    g_free(study);
+}
+
+bool ht_study_holds(const ht_study *study, const char *path) {
+    const char *tables[] = {study->files->trials, study->files->samples, study->files->settings};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        if (tables[i] && ht_file_is_same(tables[i], path))
+            return true;
+    for (size_t i = 0; i < study->table->rows; i++)
+        if (study->trials[i].video_path && ht_file_is_same(study->trials[i].video_path, path))
+            return true;
+    return false;
+}

@@ -1,0 +1,26 @@
+/* A study: its trials, each with a video or with samples. docs/files.md describes the files. */
+#ifndef HT_DATASETS_STUDY_H
+#define HT_DATASETS_STUDY_H
+
+#include "core/progress.h"
+#include "datasets/folder.h"
+#include "datasets/samples.h"
+#include "datasets/trials.h"
+
+typedef struct {
+    ht_study_files *files;
+    ht_table *table;     /* a row a trial; drawn up here when the study has no trials.csv */
+    ht_trial *trials;    /* one for each row */
+    ht_samples *samples; /* NULL for a study of videos */
+} ht_study;
+
+/* `path` is as for ht_study_files_find, and `joint` as for ht_samples_read. */
+ht_study *ht_study_read(const char *path, const char *joint, const ht_progress *progress,
+                        ht_error *error);
+void ht_study_free(ht_study *study);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_study, ht_study_free)
+
+/* Whether `path` leads to one of the study's own files. */
+bool ht_study_holds(const ht_study *study, const char *path);
+
+#endif

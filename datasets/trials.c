@@ -1,0 +1,150 @@
+#include "datasets/trials.h"
+
+#include "core/spelling.h"
+#include "datasets/cell.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef enum {
+    ANY_NUMBER,
+    ABOVE_ZERO,
+    FRAME_NUMBER,
+} number_kind;
+
+static const struct {
+    const char *name;
+    size_t offset;
+    number_kind kind;
+} NUMBER_COLUMNS[] = {
+    {"point_x", offsetof(ht_trial, point[0]), ANY_NUMBER},
+    {"point_y", offsetof(ht_trial, point[1]), ANY_NUMBER},
+    {"box_x", offsetof(ht_trial, box[0]), ANY_NUMBER},
+    {"box_y", offsetof(ht_trial, box[1]), ANY_NUMBER},
+    {"box_w", offsetof(ht_trial, box[2]), ABOVE_ZERO},
+    {"box_h", offsetof(ht_trial, box[3]), ABOVE_ZERO},
+    {"fps", offsetof(ht_trial, frames_per_second), ABOVE_ZERO},
+    {"start_frame", offsetof(ht_trial, start_frame), FRAME_NUMBER},
+    {"end_frame", offsetof(ht_trial, end_frame), FRAME_NUMBER},
+    {"stimulus_time", offsetof(ht_trial, stimulus_seconds), ANY_NUMBER},
+    {"onset_time", offsetof(ht_trial, onset_seconds), ANY_NUMBER},
+    {"offset_time", offsetof(ht_trial, offset_seconds), ANY_NUMBER},
+    {"grasp_time", offsetof(ht_trial, grasp_seconds), ANY_NUMBER},
+};
+
+bool ht_cell_excludes(const char *text) {
+    /* Spreadsheets write FALSE in their own language. */
+    static const char *const no[] = {"", "no", "n", "false", "f", "falsch", "faux", "falso", NULL};
+    g_autofree char *lower = g_ascii_strdown(text, -1);
+    double number = 0;
+    char mark = 0;
+    return ht_cell_number(text, &number, &mark) ? number != 0 : !g_strv_contains(no, lower);
+}
+
+/* A mistyped optional column would otherwise pass for a label, and do nothing. */
+static void note_near_miss(const ht_header *header, const char *name, const ht_progress *progress) {
+    const char *near =
+        ht_nearest_word(name, (const char *const *)header->keys, (size_t)header->count);
+    if (near && !g_str_equal(near, name) && strncmp(near, name, 2) == 0 && strlen(name) >= 7 &&
+        ABS((int)strlen(near) - (int)strlen(name)) <= 1 && !g_str_has_prefix(near, "point_"))
+        ht_progress_note(progress, "%s: the column '%s' has no effect; did you mean '%s'?",
+                         header->path, near, name);
+}
+
+static bool check_identities(const ht_table *table, ht_error *error) {
+    int participant_column = 0, trial_column = 0;
+    if (!ht_header_require(table->header, "participant", &participant_column, error) ||
+        !ht_header_require(table->header, "trial", &trial_column, error))
+        return false;
+    g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t row = 0; row < table->rows; row++) {
+        const char *participant = ht_table_cell(table, row, participant_column);
+        const char *trial = ht_table_cell(table, row, trial_column);
+        size_t line = ht_table_line(table, row);
+        if (!*participant || !*trial)
+            return ht_fail(error, "%s: line %zu has no participant or no trial; fill in every row",
+                           table->header->path, line);
+        g_autofree char *identity = g_strconcat(participant, "\r", trial, NULL);
+        size_t first_line = GPOINTER_TO_SIZE(g_hash_table_lookup(lines, identity));
+        if (first_line)
+            return ht_fail(error,
+                           "%s: lines %zu and %zu are both participant '%s', trial '%s'; remove "
+                           "one, or give it another name",
+                           table->header->path, first_line, line, participant, trial);
+        g_hash_table_insert(lines, g_steal_pointer(&identity), GSIZE_TO_POINTER(line));
+    }
+    return true;
+}
+
+ht_table *ht_trials_read(const char *path, const ht_progress *progress, ht_error *error) {
+    static const char *const expected[] = {"participant", "trial", "video", NULL};
+    g_autoptr(ht_table) table = ht_table_read(path, expected, error);
+    if (!table || !check_identities(table, error))
+        return NULL;
+    note_near_miss(table->header, "exclude", progress);
+    for (size_t i = 0; i < G_N_ELEMENTS(NUMBER_COLUMNS); i++)
+        note_near_miss(table->header, NUMBER_COLUMNS[i].name, progress);
+    return g_steal_pointer(&table);
+}
+
+static bool parse_numbers(const ht_table *table, size_t index, ht_trial *trials, ht_error *error) {
+    int column = ht_header_find(table->header, NUMBER_COLUMNS[index].name);
+    number_kind kind = NUMBER_COLUMNS[index].kind;
+    for (size_t row = 0; row < table->rows; row++) {
+        double *value = G_STRUCT_MEMBER_P(&trials[row], NUMBER_COLUMNS[index].offset);
+        if (!ht_table_number(table, row, column, value, error))
+            return false;
+        bool is_frame = *value >= 0 && *value <= G_MAXINT && *value == floor(*value);
+        if (!isnan(*value) &&
+            (kind == FRAME_NUMBER ? !is_frame : kind == ABOVE_ZERO && *value <= 0))
+            return ht_fail(error, "%s: line %zu: '%s' in column '%s' must be %s",
+                           table->header->path, ht_table_line(table, row),
+                           ht_table_cell(table, row, column), table->header->names[column],
+                           kind == FRAME_NUMBER ? "a whole number from 0" : "above 0");
+    }
+    return true;
+}
+
+static int given_count(const double *values, int count) {
+    int given = 0;
+    for (int i = 0; i < count; i++)
+        given += !isnan(values[i]);
+    return given;
+}
+
+static const char *contradiction(const ht_trial *trial) {
+    int point = given_count(trial->point, 2), box = given_count(trial->box, 4);
+    if (point == 1)
+        return "give both point_x and point_y";
+    if (box > 0 && box < 4)
+        return "give all of box_x, box_y, box_w and box_h";
+    if (point && box)
+        return "give a point or a box, not both";
+    return trial->end_frame < trial->start_frame ? "end_frame must not be before start_frame"
+                                                 : NULL;
+}
+
+bool ht_trials_parse(const ht_table *table, const char *folder, ht_trial *trials, ht_error *error) {
+    for (size_t i = 0; i < G_N_ELEMENTS(NUMBER_COLUMNS); i++)
+        if (!parse_numbers(table, i, trials, error))
+            return false;
+    const ht_header *header = table->header;
+    int participant = ht_header_find(header, "participant"), name = ht_header_find(header, "trial");
+    int video = ht_header_find(header, "video"), exclude = ht_header_find(header, "exclude");
+    for (size_t row = 0; row < table->rows; row++) {
+        ht_trial *trial = &trials[row];
+        trial->participant = ht_table_cell(table, row, participant);
+        trial->trial = ht_table_cell(table, row, name);
+        trial->video_name = ht_table_cell(table, row, video);
+        if (*trial->video_name) {
+            g_autofree char *path = g_strdelimit(g_strdup(trial->video_name), "\\", '/');
+            trial->video_path = g_build_filename(*path == '/' ? "" : folder, path, NULL);
+        }
+        if (ht_cell_excludes(ht_table_cell(table, row, exclude)))
+            trial->excluded = ht_table_cell(table, row, exclude);
+        else if (contradiction(trial))
+            return ht_fail(error, "%s: line %zu: %s", header->path, ht_table_line(table, row),
+                           contradiction(trial));
+    }
+    return true;
+}
