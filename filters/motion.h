@@ -3,6 +3,7 @@
 
 #include "core/series.h"
 
+#include <math.h>
 #include <stdbool.h>
 
 typedef enum {
@@ -26,13 +27,24 @@ typedef struct {
     /* True for a sample that stands for missing rows. The others are the series' rows, in order. */
     bool *added;
     size_t bridged_count, spike_count;
-    double step_seconds;   /* the usual time between samples; 0 if all share one time */
-    double window_seconds; /* the span that a derivative draws on, away from the edges */
+    double step_seconds;    /* the usual time between samples; 0 if all share one time */
+    double window_seconds;  /* the span that a derivative draws on, away from the edges */
+    double max_gap_seconds; /* a longer gap was not bridged */
+    double jitter;          /* how far a measured position usually lies off its neighbours' line */
 } ht_motion;
 
 /* The samples are uninitialised but for `added`, which is false. */
 ht_motion *ht_motion_new(size_t count, int axes);
 void ht_motion_free(ht_motion *motion);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_motion, ht_motion_free)
+
+static inline double ht_motion_distance(const ht_motion *motion, size_t from, size_t to) {
+    double squares = 0;
+    for (int axis = 0; axis < motion->axes; axis++) {
+        double change = motion->position[axis][to] - motion->position[axis][from];
+        squares += change * change;
+    }
+    return sqrt(squares);
+}
 
 #endif

@@ -1,0 +1,20 @@
+#include "kinematics/movement.h"
+
+ht_movement *ht_movement_measure(const ht_series *series, const ht_trial_events *events,
+                                 const ht_smooth_settings *smoothing,
+                                 const ht_segment_settings *segmenting, ht_error *error) {
+    g_autoptr(ht_movement) movement = g_new0(ht_movement, 1);
+    movement->motion = ht_smooth(series, smoothing);
+    if (!ht_segment_find(movement->motion, events, segmenting, &movement->segment, error))
+        return NULL;
+    ht_features_compute(movement->motion, &movement->segment, events->stimulus_seconds,
+                        movement->features);
+    return g_steal_pointer(&movement);
+}
+
+void ht_movement_free(ht_movement *movement) {
+    if (!movement)
+        return;
+    ht_motion_free(movement->motion);
+    g_free(movement);
+}

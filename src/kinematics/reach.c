@@ -1,0 +1,213 @@
+/* Distances decide which part of a trial is the reach, since a glitch or a twitch can be fast but
+ * does not take the hand anywhere. Speeds then decide exactly where that part starts and ends.
+ * docs/features.md gives the rules in words. Comparisons with a lost sample's NaN are false, so
+ * every walk along the speeds stops at a gap. */
+#include "kinematics/reach.h"
+
+#include "core/order.h"
+
+/* Shares of the peak speed. */
+static const double ONSET_SHARE = 0.05, REST_SHARE = 0.005;
+/* Shares of the reach's extent. */
+static const double TWITCH_SHARE = 0.08, UNDER_WAY_SHARE = 0.25, RETURNED_SHARE = 0.7;
+/* Noise alone passes this many times its median speed in about 1% of samples. */
+static const double ABOVE_NOISE = 2.5;
+static const double SHORTEST_REST_SECONDS = 0.06;
+
+static size_t fastest(const double *speed, size_t first, size_t last) {
+    size_t best = first;
+    for (size_t i = first; i <= last; i++)
+        if (speed[i] > speed[best])
+            best = i;
+    return best;
+}
+
+/* NaN if no speed is at or below `limit`. */
+static double median_speed(const ht_motion *motion, size_t first, size_t last, double limit) {
+    g_autofree double *speeds = g_new(double, last - first + 1);
+    size_t count = 0;
+    for (size_t i = first; i <= last; i++)
+        if (motion->speed[i] <= limit)
+            speeds[count++] = motion->speed[i];
+    return ht_quantile(speeds, count, 0.5);
+}
+
+/* Stale samples at the start show as a burst of speed that is over within one window. */
+static size_t skip_stale_start(const ht_motion *motion, size_t first, size_t last) {
+    const double *time = motion->time_seconds, *speed = motion->speed;
+    double limit = time[first] + motion->window_seconds + 2.5 * motion->step_seconds;
+    if (time[last] - time[first] < 3 * (limit - time[first]))
+        return first;
+    size_t end = first;
+    while (time[end + 1] <= limit)
+        end++;
+    size_t burst = fastest(speed, first, end), calm = end;
+    for (size_t i = end; i > burst; i--)
+        if (speed[i] <= speed[calm])
+            calm = i;
+    bool stale = speed[calm] < 0.1 * speed[burst] &&
+                 ht_motion_distance(motion, first, calm) > 5 * motion->jitter;
+    return stale ? calm : first;
+}
+
+static size_t farthest(const ht_motion *motion, size_t first, size_t last) {
+    size_t best = first;
+    double greatest = 0;
+    for (size_t i = first; i <= last; i++) {
+        double distance = ht_motion_distance(motion, first, i);
+        if (distance > greatest && !isnan(motion->speed[i])) {
+            greatest = distance;
+            best = i;
+        }
+    }
+    return best;
+}
+
+/* Noise stays within a few times the jitter; if it drifts further, it does so by a tangled path. */
+static bool is_only_noise(const ht_motion *motion, size_t first, size_t last, double extent) {
+    if (extent > 30 * motion->jitter)
+        return false;
+    double path = 0;
+    for (size_t i = first; i < last; i++)
+        path += fmax(ht_motion_distance(motion, i, i + 1), 0);
+    return extent <= 5 * motion->jitter || path > 3 * extent;
+}
+
+/* How fast the hand nears the place where it was at `home`. */
+static double homeward_speed(const ht_motion *motion, size_t home, size_t index) {
+    double product = 0;
+    for (int axis = 0; axis < motion->axes; axis++)
+        product += motion->velocity[axis][index] *
+                   (motion->position[axis][home] - motion->position[axis][index]);
+    return product / ht_motion_distance(motion, home, index);
+}
+
+/* Where the return starts, or `last` if there is none. A hand that turns round on the way but ends
+ * far from its start has changed its mind, and has not returned. */
+static size_t find_turn(const ht_motion *motion, size_t first, size_t far, size_t last) {
+    const double *speed = motion->speed;
+    double extent = ht_motion_distance(motion, first, far);
+    double slow = ONSET_SHARE * speed[fastest(speed, first, far)];
+    size_t turn = last;
+    bool returned = ht_motion_distance(motion, first, last) < RETURNED_SHARE * extent;
+    if (returned)
+        while (!(ht_motion_distance(motion, first, turn) >= RETURNED_SHARE * extent) ||
+               isnan(speed[turn]))
+            turn--;
+    /* The recording may stop while the return is under way. */
+    else if (!(homeward_speed(motion, first, last) > fmax(0.8 * speed[last], 2 * slow)))
+        return last;
+    while (turn > far && homeward_speed(motion, first, turn) > 0 && !isnan(speed[turn - 1]) &&
+           (speed[turn] > slow || speed[turn - 1] < speed[turn]))
+        turn--;
+    return returned || speed[turn] <= slow ? turn : last;
+}
+
+/* The start of the run of speeds above `threshold` that holds `index`, or else of the next one. */
+static size_t start_of_run(const double *speed, size_t first, size_t index, size_t last,
+                           double threshold) {
+    while (index < last && !(speed[index] > threshold) && !isnan(speed[index + 1]))
+        index++;
+    while (index > first && speed[index - 1] > threshold)
+        index--;
+    return index;
+}
+
+/* The last sample near the start before the hand is well on its way. */
+static size_t find_departure(const ht_motion *motion, size_t first, double extent) {
+    size_t index = first;
+    while (!(ht_motion_distance(motion, first, index) >= UNDER_WAY_SHARE * extent))
+        index++;
+    while (!(ht_motion_distance(motion, first, index) <= TWITCH_SHARE * extent))
+        index--;
+    return index;
+}
+
+/* The speed that noise reaches before `onset`, or 0 if the hand is not seen at rest. */
+static double noise_before(const ht_motion *motion, size_t first, size_t onset) {
+    if (motion->time_seconds[onset] - motion->time_seconds[first] < SHORTEST_REST_SECONDS)
+        return 0;
+    return ABOVE_NOISE * median_speed(motion, first, onset - 1, INFINITY);
+}
+
+/* The same after the peak, where a hand held in the air is less still than it was on the table.
+ * The calmest moment tells rest from corrections. Infinite if the samples are too few. */
+static double noise_after(const ht_motion *motion, size_t peak, size_t last) {
+    const double *time = motion->time_seconds;
+    double calmest = INFINITY, sum = 0;
+    for (size_t from = peak, to = peak; to <= last; to++) {
+        if (isnan(motion->speed[to])) {
+            from = to + 1;
+            sum = 0;
+            continue;
+        }
+        sum += motion->speed[to];
+        for (; time[to] - time[from] >= SHORTEST_REST_SECONDS; sum -= motion->speed[from++])
+            calmest = MIN(calmest, sum / (double)(to - from + 1));
+    }
+    if (isinf(calmest))
+        return INFINITY;
+    return fmax(ABOVE_NOISE * median_speed(motion, peak, last, 4 * calmest), 0);
+}
+
+double ht_reach_least_shift(const ht_motion *motion, const ht_reach *reach, double pause_seconds) {
+    /* A correction follows promptly; the longer the hand has rested, the more it takes. */
+    double share = CLAMP(0.05 * (pause_seconds - 0.2), 0.003, TWITCH_SHARE);
+    return fmax(share * reach->extent, 2 * motion->jitter);
+}
+
+/* The end of the last run of speeds above `rest` that is a submovement, from the peak's run on. */
+static size_t find_offset(const ht_motion *motion, const ht_reach *reach, size_t peak,
+                          double rest) {
+    const double *time = motion->time_seconds, *speed = motion->speed;
+    size_t offset = peak;
+    for (size_t start = peak, end; start <= reach->turn; start = end + 1) {
+        end = start;
+        if (!(speed[start] > rest))
+            continue;
+        while (end < reach->turn && speed[end + 1] > rest)
+            end++;
+        double shift = ht_motion_distance(motion, start, end);
+        bool is_clear =
+            speed[fastest(speed, start, end)] > 1.6 * rest || shift > TWITCH_SHARE * reach->extent;
+        if (start == peak ||
+            (is_clear && shift > ht_reach_least_shift(motion, reach, time[start] - time[offset])))
+            offset = end;
+    }
+    return offset;
+}
+
+bool ht_reach_find(const ht_motion *motion, size_t first, size_t last,
+                   const ht_segment_settings *settings, ht_reach *reach, ht_error *error) {
+    const double *speed = motion->speed;
+    first = skip_stale_start(motion, first, last);
+    size_t far = farthest(motion, first, last);
+    reach->extent = ht_motion_distance(motion, first, far);
+    if (is_only_noise(motion, first, last, reach->extent))
+        return ht_fail(error, "no movement stands out from the noise; check that the right point "
+                              "was followed");
+    reach->turn = find_turn(motion, first, far, last);
+    size_t departure = find_departure(motion, first, reach->extent);
+    size_t peak = fastest(speed, start_of_run(speed, first, departure, departure, 0), reach->turn);
+    if (isnan(speed[peak]))
+        peak = far;
+
+    double plain = fmax(settings->threshold_percent / 100 * speed[peak], settings->threshold_speed);
+    if (!isnan(plain)) {
+        if (speed[peak] <= plain)
+            return ht_fail(error, "the speed never passes the threshold; lower it");
+        reach->onset = start_of_run(speed, first, MIN(departure, peak), peak, plain);
+        for (reach->offset = reach->turn; !(speed[reach->offset] > plain);)
+            reach->offset--;
+        return true;
+    }
+    double threshold = ONSET_SHARE * speed[peak];
+    departure = MIN(departure, peak);
+    double noise =
+        noise_before(motion, first, start_of_run(speed, first, departure, peak, threshold));
+    threshold = CLAMP(noise, threshold, speed[peak] / 2);
+    reach->onset = start_of_run(speed, first, departure, peak, threshold);
+    double rest = fmax(noise_after(motion, peak, reach->turn), REST_SHARE * speed[peak]);
+    reach->offset = find_offset(motion, reach, peak, MIN(rest, threshold));
+    return true;
+}
