@@ -9,6 +9,7 @@
 /* How to track: the same for every clip of a study. */
 typedef struct {
     const char *tracker;
+    const char *kernel;
 } ht_tracker_settings;
 
 ht_tracker_settings ht_tracker_defaults(void);

@@ -1,0 +1,2 @@
+pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET GLOBAL fftw3f)
+ht_module(trackers PkgConfig::FFTW)

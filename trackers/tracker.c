@@ -1,0 +1,33 @@
+#include "trackers/tracker.h"
+
+static const ht_tracker_type *const trackers[] = {
+    &ht_tracker_kcf,
+};
+
+static const ht_choice *tracker_at(size_t index) {
+    return index < G_N_ELEMENTS(trackers) ? &trackers[index]->choice : NULL;
+}
+
+static const ht_choice *kernel_at(size_t index) {
+    static const ht_choice kernels[] = {
+        {"gaussian", "tells the target from its surroundings a little better"},
+        {"linear", "a plain correlation"},
+    };
+    return index < G_N_ELEMENTS(kernels) ? &kernels[index] : NULL;
+}
+
+const ht_tracker_type *ht_tracker_type_of(const ht_tracker_settings *settings) {
+    return (const ht_tracker_type *)ht_choice_find(tracker_at, settings->tracker);
+}
+
+ht_tracker_settings ht_tracker_defaults(void) {
+    return (ht_tracker_settings){.tracker = tracker_at(0)->name, .kernel = kernel_at(0)->name};
+}
+
+const ht_option ht_tracker_options[] = {
+    {"tracker", "NAME", "how to follow the point", HT_OPTION_TEXT,
+     offsetof(ht_tracker_settings, tracker), .choice = tracker_at},
+    {"kernel", "NAME", "the correlation filter's kernel", HT_OPTION_TEXT,
+     offsetof(ht_tracker_settings, kernel), .choice = kernel_at},
+    {0},
+};
