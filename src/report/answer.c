@@ -1,0 +1,239 @@
+#include "report/answer.h"
+
+#include "kinematics/features.h"
+#include "report/contrast.h"
+#include "report/wording.h"
+
+#include <math.h>
+
+/* Of the way from chance to perfect: below this, a significant result is called weak. */
+#define WEAK_GAIN (1.0 / 3)
+/* A gap this wide between two conditions' shares of lost trials is worth a warning. */
+#define UNEVEN_LOSS 0.1
+
+G_GNUC_PRINTF(3, 4)
+static void say(GArray *answer, ht_statement_kind kind, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    ht_statement statement = {kind, g_strdup_vprintf(format, arguments)};
+    va_end(arguments);
+    g_array_append_val(answer, statement);
+}
+
+static void say_score(GArray *answer, const ht_evaluation *evaluation) {
+    const ht_model_score *best = &evaluation->models[evaluation->best_model];
+    g_autofree char *test =
+        isnan(evaluation->p_value)
+            ? g_strdup("")
+            : g_strdup_printf(" (p = %s, from %s of the labels)",
+                              ht_p_value(evaluation->p_value).text,
+                              ht_counted(evaluation->permutations, "shuffle").text);
+    say(answer, HT_SAY_PARAGRAPH,
+        "On %s it had not seen, the %smodel (%s) reached a balanced accuracy of %s, where chance "
+        "is %s%s.",
+        evaluation->design == HT_DESIGN_ONE_GROUP ? "trials" : "participants",
+        evaluation->model_count > 1 ? "best " : "", best->title,
+        ht_percent(best->balanced_accuracy).text, ht_percent(evaluation->chance).text, test);
+}
+
+/* 1 if the medians rise from each condition to the next, -1 if they fall, otherwise 0. */
+static int trend(const ht_contrast *contrast) {
+    bool rises = true, falls = true;
+    for (size_t i = 1; i < contrast->condition_count; i++) {
+        rises = rises && contrast->conditions[i].median > contrast->conditions[i - 1].median;
+        falls = falls && contrast->conditions[i].median < contrast->conditions[i - 1].median;
+    }
+    return rises - falls;
+}
+
+static void append_direction(GString *text, const ht_overview *overview,
+                             const ht_contrast *contrast) {
+    if (contrast->condition_count < 2) {
+        g_string_append(text, "has no value in most conditions.");
+        return;
+    }
+    const ht_quartiles *low = &contrast->conditions[contrast->lowest];
+    const ht_quartiles *high = &contrast->conditions[contrast->highest];
+    ht_numeral unit = ht_unit_of_feature(overview, contrast->name);
+    ht_numeral least = ht_significant(low->median, contrast->digits);
+    if (low == high) {
+        g_string_append_printf(text,
+                               "has the same median in every condition (%s%s), so the difference "
+                               "is not a simple shift.",
+                               least.text, unit.text);
+        return;
+    }
+    bool pair = contrast->condition_count == 2;
+    if (!pair && overview->ordered && trend(contrast))
+        g_string_append(text, trend(contrast) > 0 ? "rises from each condition to the next: it "
+                                                  : "falls from each condition to the next: it ");
+    g_autofree char *low_name = ht_quoted(low->condition->name);
+    g_autofree char *high_name = ht_quoted(high->condition->name);
+    g_string_append_printf(text, "is %s in %s (median %s%s) %s in %s (%s%s).",
+                           pair ? "higher" : "highest", high_name,
+                           ht_significant(high->median, contrast->digits).text, unit.text,
+                           pair ? "than" : "and lowest", low_name, least.text, unit.text);
+    if (contrast->compared > 1)
+        g_string_append_printf(text, " It goes that way in %zu of %zu participants.",
+                               contrast->agreeing, contrast->compared);
+}
+
+static void say_features(GArray *answer, const ht_overview *overview) {
+    size_t count = ht_leading_feature_count(overview->input->evaluation);
+    say(answer, HT_SAY_PARAGRAPH, "%s",
+        count ? "The model relied most on:" : "No single feature stands out.");
+    for (size_t rank = 0; rank < count; rank++) {
+        g_autofree ht_contrast *contrast = ht_contrast_new(overview, rank);
+        const ht_feature *feature = ht_feature_find(contrast->name);
+        g_autofree char *quoted = ht_quoted(contrast->name);
+        g_autoptr(GString) text = g_string_new(feature ? feature->name : quoted);
+        if (feature)
+            g_string_append_printf(text, " (%s)", feature->help);
+        append_direction(g_string_append_c(text, ' '), overview, contrast);
+        if (feature && feature->caution)
+            g_string_append_printf(text, " Caution: %s.", feature->caution);
+        say(answer, HT_SAY_ITEM, "%s", text->str);
+    }
+}
+
+static void say_told_apart(GArray *answer, const ht_overview *overview, const char *label) {
+    const ht_evaluation *evaluation = overview->input->evaluation;
+    double score = evaluation->models[evaluation->best_model].balanced_accuracy;
+    bool weak = score - evaluation->chance < WEAK_GAIN * (1 - evaluation->chance);
+    say(answer, HT_SAY_HEADLINE, "The conditions of %s can be told apart%s.", label,
+        weak ? ", though only weakly" : "");
+    say_score(answer, evaluation);
+    if (evaluation->chance < 0.5)
+        say(answer, HT_SAY_PARAGRAPH,
+            "So at least one condition differs from the rest; not every pair need differ.");
+    say_features(answer, overview);
+}
+
+static void say_nothing_found(GArray *answer, const ht_evaluation *evaluation, const char *label) {
+    say(answer, HT_SAY_HEADLINE, "Nothing was found that tells the conditions of %s apart.", label);
+    say_score(answer, evaluation);
+    say(answer, HT_SAY_PARAGRAPH,
+        "Shuffled labels often score as well, so the importance ranking means nothing. This does "
+        "not prove that there is no effect: a small one, or one that these features do not "
+        "measure, can go unseen in %s.",
+        ht_counted(evaluation->rows, "trial").text);
+}
+
+static void say_untested(GArray *answer, const ht_evaluation *evaluation, const char *label) {
+    if (evaluation->verdict == HT_VERDICT_TOO_FEW)
+        say(answer, HT_SAY_HEADLINE,
+            "There are too few trials to say whether the conditions of %s differ.", label);
+    else
+        say(answer, HT_SAY_HEADLINE, "Whether the conditions of %s differ was not tested.", label);
+    if (evaluation->shortage == HT_SHORTAGE_TRIALS)
+        say(answer, HT_SAY_PARAGRAPH,
+            "%zu trials are too few for significance: a test needs two conditions of at least %d "
+            "trials each.",
+            evaluation->rows, HT_MIN_CLASS_TRIALS);
+    else if (evaluation->shortage == HT_SHORTAGE_SHUFFLES)
+        say(answer, HT_SAY_PARAGRAPH,
+            "The %s are too few for significance: the labels have only %s, so even a perfect "
+            "score could be luck.",
+            evaluation->design == HT_DESIGN_BETWEEN_GROUPS ? "participants" : "trials",
+            ht_counted((size_t)evaluation->distinct_shuffles, "distinct shuffle").text);
+    else
+        say(answer, HT_SAY_PARAGRAPH,
+            "Too few shuffles of the labels were asked for to reach significance. Raise "
+            "--permutations.");
+    say_score(answer, evaluation);
+    say(answer, HT_SAY_PARAGRAPH,
+        "Without a test, that score and the importance ranking may be luck. Draw no conclusion "
+        "from them, either way.");
+}
+
+static void warn_of_models(GArray *answer, const ht_evaluation *evaluation) {
+    for (size_t i = 0; i < evaluation->model_count; i++)
+        if (evaluation->models[i].predicts_one_class)
+            say(answer, HT_SAY_WARNING,
+                "The %s predicts only one class, so its accuracy is just that class's share of "
+                "the trials.",
+                evaluation->models[i].title);
+    if (evaluation->design == HT_DESIGN_ONE_GROUP)
+        say(answer, HT_SAY_WARNING,
+            "Trials were held out, not participants, as there is only one participant or none is "
+            "named. The result says nothing about other people.");
+    if (evaluation->untrained_trials)
+        say(answer, HT_SAY_WARNING,
+            "%s could not be got right, being held out with all the others of the same condition.",
+            ht_counted(evaluation->untrained_trials, "trial").text);
+}
+
+static void say_evaluation(GArray *answer, const ht_overview *overview, const char *label) {
+    const ht_evaluation *evaluation = overview->input->evaluation;
+    if (evaluation->verdict == HT_VERDICT_TOLD_APART)
+        say_told_apart(answer, overview, label);
+    else if (evaluation->verdict == HT_VERDICT_NOTHING_FOUND)
+        say_nothing_found(answer, evaluation, label);
+    else
+        say_untested(answer, evaluation, label);
+    warn_of_models(answer, evaluation);
+}
+
+static void say_without_evaluation(GArray *answer, const ht_overview *overview, const char *label) {
+    const ht_report_input *input = overview->input;
+    if (overview->used == 0)
+        say(answer, HT_SAY_HEADLINE, "No trial could be used.");
+    else if (label)
+        say(answer, HT_SAY_HEADLINE, "The conditions of %s could not be compared.", label);
+    else
+        say(answer, HT_SAY_HEADLINE, "%s measured; no conditions were compared.",
+            ht_counted(overview->used, "movement").text);
+    if (input->not_classified)
+        say(answer, HT_SAY_PARAGRAPH, "Nothing was classified: %s", input->not_classified);
+    else if (overview->used && !label)
+        say(answer, HT_SAY_PARAGRAPH,
+            "To learn whether conditions can be told apart, name their column with --label.");
+}
+
+static double share_left_out(const ht_condition *condition) {
+    return (double)condition->left_out / (double)(condition->used + condition->left_out);
+}
+
+static void say_left_out(GArray *answer, const ht_overview *overview) {
+    if (overview->left_out == 0)
+        return;
+    const ht_condition *most = overview->conditions, *least = most;
+    for (size_t i = 1; i < overview->condition_count && !overview->conditions[i].is_rest; i++) {
+        const ht_condition *condition = &overview->conditions[i];
+        most = share_left_out(condition) > share_left_out(most) ? condition : most;
+        least = share_left_out(condition) < share_left_out(least) ? condition : least;
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%zu of %s %s left out; the report gives each reason.",
+                    overview->left_out, ht_counted(overview->input->trial_count, "trial").text,
+                    overview->left_out == 1 ? "was" : "were");
+    bool uneven = share_left_out(most) - share_left_out(least) >= UNEVEN_LOSS;
+    if (uneven) {
+        g_autofree char *most_name = ht_quoted(most->name), *least_name = ht_quoted(least->name);
+        g_string_append_printf(text,
+                               " The loss is uneven, which can bias a comparison: %s of %s against "
+                               "%s of %s.",
+                               ht_percent(share_left_out(most)).text, most_name,
+                               ht_percent(share_left_out(least)).text, least_name);
+    }
+    say(answer, uneven ? HT_SAY_WARNING : HT_SAY_PARAGRAPH, "%s", text->str);
+}
+
+static void clear_statement(void *statement) {
+    g_free(((ht_statement *)statement)->text);
+}
+
+GArray *ht_answer_new(const ht_overview *overview) {
+    const ht_report_input *input = overview->input;
+    GArray *answer = g_array_new(false, false, sizeof(ht_statement));
+    g_array_set_clear_func(answer, clear_statement);
+    g_autofree char *label = input->label_name ? ht_quoted(input->label_name) : NULL;
+    if (input->evaluation)
+        say_evaluation(answer, overview, label);
+    else
+        say_without_evaluation(answer, overview, label);
+    say_left_out(answer, overview);
+    if (input->simulated)
+        say(answer, HT_SAY_WARNING, "This data is simulated. It says nothing about real people.");
+    return answer;
+}

@@ -1,0 +1,37 @@
+/* What every part of the report needs to know about its input, worked out once. */
+#ifndef HT_REPORT_OVERVIEW_H
+#define HT_REPORT_OVERVIEW_H
+
+#include "plot/palette.h"
+#include "report/report.h"
+
+typedef struct {
+    const char *name;
+    bool is_rest;    /* holds the trials with no value of the label: all of them, without a label */
+    int class_index; /* in the evaluation; -1 if it took no part */
+    size_t used, left_out;
+    ht_pen pen;
+} ht_condition;
+
+typedef struct {
+    const ht_report_input *input;
+    ht_condition *conditions; /* numbers in rising order, other names in that of their bytes */
+    size_t condition_count;
+    bool ordered;             /* all the label's values are numbers */
+    size_t *condition_of;     /* per trial */
+    size_t used, left_out;    /* trials */
+    size_t movement_count;    /* used trials that have a movement */
+    size_t participant_count; /* with a used trial */
+    const char *length_unit;
+} ht_overview;
+
+ht_overview *ht_overview_new(const ht_report_input *input);
+void ht_overview_free(ht_overview *overview);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_overview, ht_overview_free)
+
+/* NULL for a trial that was left out. */
+static inline const ht_movement_summary *ht_used_movement(const ht_report_trial *trial) {
+    return trial->left_out ? NULL : trial->movement;
+}
+
+#endif

@@ -1,0 +1,103 @@
+/* Tracking quality, by condition: if one condition is tracked worse, a model can learn that. */
+#include "core/order.h"
+#include "report/sections.h"
+#include "report/table.h"
+#include "report/wording.h"
+
+#include <string.h>
+
+static void append_share(GString *page, size_t part, size_t whole) {
+    ht_markup(page, "<td class=\"number\">%zu<small>%s</small></td>", part,
+              ht_percent((double)part / (double)whole).text);
+}
+
+static void append_condition(GString *page, const ht_overview *overview, size_t index,
+                             bool has_frames) {
+    const ht_report_input *input = overview->input;
+    g_autofree double *durations = g_new(double, overview->conditions[index].used);
+    size_t count = 0, frames = 0, lost = 0, samples = 0, bridged = 0, spikes = 0;
+    for (size_t i = 0; i < input->trial_count; i++) {
+        if (overview->condition_of[i] != index)
+            continue;
+        frames += input->trials[i].frame_count;
+        lost += input->trials[i].lost_frames;
+        const ht_movement_summary *movement = ht_used_movement(&input->trials[i]);
+        if (movement) {
+            durations[count++] = movement->duration_seconds;
+            samples += movement->sample_count;
+            bridged += movement->bridged_count;
+            spikes += movement->spike_count;
+        }
+    }
+    ht_html_condition_row(page, &overview->conditions[index]);
+    if (has_frames)
+        append_share(page, lost, frames);
+    append_share(page, bridged, samples);
+    append_share(page, spikes, samples);
+    ht_markup(page, "<td class=\"number\">%s",
+              ht_significant(ht_quantile(durations, count, 0.5), 3).text);
+    if (count > 1) {
+        ht_markup(page, "<small>%s to ", ht_significant(ht_quantile(durations, count, 0), 3).text);
+        ht_markup(page, "%s</small>", ht_significant(ht_quantile(durations, count, 1), 3).text);
+    }
+    ht_markup(page, "</td></tr>\n");
+}
+
+static void append_rates(GString *page, const ht_report_input *input) {
+    g_autofree double *rates = g_new(double, input->trial_count);
+    size_t count = 0;
+    for (size_t i = 0; i < input->trial_count; i++) {
+        const ht_movement_summary *movement = ht_used_movement(&input->trials[i]);
+        if (movement && movement->step_seconds > 0)
+            rates[count++] = 1 / movement->step_seconds;
+    }
+    if (count == 0)
+        return;
+    ht_numeral lowest = ht_significant(ht_quantile(rates, count, 0), 3);
+    ht_numeral highest = ht_significant(ht_quantile(rates, count, 1), 3);
+    ht_markup(page, "Sampled at %s", lowest.text);
+    if (strcmp(lowest.text, highest.text) != 0)
+        ht_markup(page, " to %s", highest.text);
+    ht_markup(page, " Hz. ");
+}
+
+static void append_clocks(GString *page, const ht_report_input *input) {
+    g_autoptr(GPtrArray) listed = g_ptr_array_new();
+    for (size_t i = 0; i < input->trial_count; i++) {
+        const char *clock = input->trials[i].clock;
+        if (!clock || g_ptr_array_find_with_equal_func(listed, clock, g_str_equal, NULL))
+            continue;
+        size_t count = 0;
+        for (size_t other = i; other < input->trial_count; other++)
+            count += g_strcmp0(input->trials[other].clock, clock) == 0;
+        ht_markup(page, "%s %s (%s)", listed->len ? ";" : "Source of the frames' times:", clock,
+                  ht_counted(count, "trial").text);
+        g_ptr_array_add(listed, (char *)clock);
+    }
+    if (listed->len)
+        ht_markup(page, ".");
+}
+
+void ht_section_quality(GString *page, const ht_overview *overview) {
+    bool has_frames = false;
+    for (size_t i = 0; i < overview->input->trial_count; i++)
+        has_frames = has_frames || overview->input->trials[i].frame_count;
+    ht_markup(page, "<p>");
+    append_rates(page, overview->input);
+    append_clocks(page, overview->input);
+    ht_markup(page, "</p>\n");
+    g_autofree char *headings = g_strconcat(
+        "<th>Condition</th>", has_frames ? "<th class=\"number\">Lost frames</th>" : "",
+        "<th class=\"number\">Bridged samples</th><th class=\"number\">Spikes replaced</th>"
+        "<th class=\"number\">Duration (s)</th>",
+        NULL);
+    ht_html_table_open(page, "quality plain", headings);
+    for (size_t i = 0; i < overview->condition_count; i++)
+        append_condition(page, overview, i, has_frames);
+    ht_html_table_close(page);
+    ht_markup(page,
+              "<p class=\"note\">%sBridged samples, spikes and durations (median and range) are "
+              "those of the movements that were used.</p>\n",
+              has_frames ? "Lost frames are counted over whole tracks, left-out trials included. "
+                         : "");
+}

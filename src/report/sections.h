@@ -1,0 +1,19 @@
+/* The parts of the page below the answer. Each appends what stands under its heading. */
+#ifndef HT_REPORT_SECTIONS_H
+#define HT_REPORT_SECTIONS_H
+
+#include "report/overview.h"
+
+/* These two need a movement or, for the second, a video. */
+void ht_section_movements(GString *page, const ht_overview *overview);
+void ht_section_quality(GString *page, const ht_overview *overview);
+
+/* These three need an evaluation. */
+void ht_section_scores(GString *page, const ht_overview *overview);
+void ht_section_importance(GString *page, const ht_overview *overview);
+void ht_section_confusion(GString *page, const ht_overview *overview);
+
+void ht_section_trials(GString *page, const ht_overview *overview);
+void ht_section_method(GString *page, const ht_overview *overview);
+
+#endif

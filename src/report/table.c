@@ -1,0 +1,37 @@
+#include "report/table.h"
+
+#include "plot/markup.h"
+
+void ht_html_table_open(GString *page, const char *classes, const char *headings) {
+    ht_markup(page, "<div class=\"scroll\"><table class=\"%s\">", classes);
+    if (headings)
+        g_string_append_printf(page, "<thead><tr>%s</tr></thead>", headings);
+    ht_markup(page, "<tbody>\n");
+}
+
+void ht_html_table_close(GString *page) {
+    ht_markup(page, "</tbody></table></div>\n");
+}
+
+void ht_html_table_fold(GString *page, const char *classes, const char *headings, size_t rows,
+                        const char *noun) {
+    ht_html_table_close(page);
+    ht_markup(page, "<details><summary>The other %zu %s</summary>", rows, noun);
+    ht_html_table_open(page, classes, headings);
+}
+
+void ht_html_condition_row(GString *page, const ht_condition *condition) {
+    ht_markup(page, "<tr><th scope=\"row\">");
+    ht_plot_swatch(page, &condition->pen);
+    ht_markup(page, "<bdi>%s</bdi></th>", condition->name);
+}
+
+void ht_html_number_cell(GString *page, const char *number) {
+    ht_markup(page, "<td class=\"number\">%s</td>", number);
+}
+
+void ht_html_bar_cell(GString *page, const ht_bar *bar) {
+    ht_markup(page, "<td class=\"plot\">");
+    ht_plot_bar(page, bar);
+    ht_markup(page, "</td>");
+}

@@ -1,0 +1,65 @@
+#include "report/sections.h"
+#include "report/table.h"
+#include "report/wording.h"
+
+enum {
+    LEFT_OUT_SHOWN = 20
+};
+
+static void append_counts(GString *page, const ht_overview *overview) {
+    ht_html_table_open(page, "counts plain",
+                       "<th>Condition</th><th class=\"number\">Trials</th><th "
+                       "class=\"number\">Used</th><th class=\"number\">Left out</th>");
+    for (size_t i = 0; i < overview->condition_count; i++) {
+        const ht_condition *condition = &overview->conditions[i];
+        size_t count = condition->used + condition->left_out;
+        ht_html_condition_row(page, condition);
+        ht_markup(page,
+                  "<td class=\"number\">%zu</td><td class=\"number\">%zu</td><td "
+                  "class=\"number\">%zu <span class=\"note\">(%s)</span></td></tr>\n",
+                  count, condition->used, condition->left_out,
+                  ht_percent((double)condition->left_out / (double)count).text);
+    }
+    ht_html_table_close(page);
+}
+
+static void append_trial(GString *page, const ht_report_trial *trial, size_t index) {
+    ht_markup(page, "<tr><th scope=\"row\">");
+    if (trial->participant && *trial->participant)
+        ht_markup(page, "<bdi>%s</bdi> / ", trial->participant);
+    if (trial->trial && *trial->trial)
+        ht_markup(page, "<bdi>%s</bdi>", trial->trial);
+    else
+        ht_markup(page, "row %zu", index + 1);
+    if (trial->source)
+        ht_markup(page, "<small><bdi>%s</bdi></small>", trial->source);
+    ht_markup(page, "</th><td><bdi>%s</bdi></td><td>%s</td></tr>\n",
+              trial->condition ? trial->condition : "–", trial->left_out);
+}
+
+static void append_left_out(GString *page, const ht_overview *overview) {
+    static const char headings[] = "<th>Participant / trial</th><th>Condition</th><th>Reason</th>";
+    bool folded = overview->left_out > LEFT_OUT_SHOWN + 1;
+    ht_markup(page, "<h3>Left out</h3>");
+    ht_html_table_open(page, "left-out plain", headings);
+    for (size_t i = 0, listed = 0; i < overview->input->trial_count; i++) {
+        if (!overview->input->trials[i].left_out)
+            continue;
+        if (folded && listed++ == LEFT_OUT_SHOWN)
+            ht_html_table_fold(page, "left-out plain", headings,
+                               overview->left_out - LEFT_OUT_SHOWN, "trials");
+        append_trial(page, &overview->input->trials[i], i);
+    }
+    ht_html_table_close(page);
+    if (folded)
+        ht_markup(page, "</details>\n");
+}
+
+void ht_section_trials(GString *page, const ht_overview *overview) {
+    ht_markup(page, "<p>%zu of %s used; %zu left out.</p>\n", overview->used,
+              ht_counted(overview->input->trial_count, "trial").text, overview->left_out);
+    if (overview->condition_count && !overview->conditions[0].is_rest)
+        append_counts(page, overview);
+    if (overview->left_out)
+        append_left_out(page, overview);
+}
