@@ -1,0 +1,19 @@
+/* Imputation and standardising, learned from the training rows alone. */
+#ifndef HT_CLASSIFIERS_SCALING_H
+#define HT_CLASSIFIERS_SCALING_H
+
+#include "core/matrix.h"
+
+typedef struct {
+    double median;
+    double deviation; /* 0 for a column that is constant or always missing */
+} ht_column_scale;
+
+/* One per column, from the listed rows (NULL: the first `count`). Free it with g_free. */
+ht_column_scale *ht_scales_fit(const ht_matrix *table, const int *rows, size_t count);
+
+/* The listed rows (NULL: the first `count`), scaled. Missing values become the median, 0. */
+ht_matrix *ht_scales_apply(const ht_column_scale *scales, const ht_matrix *table, const int *rows,
+                           size_t count);
+
+#endif

@@ -1,0 +1,26 @@
+/* Rows sorted by a key: their class, their group or their fold. */
+#ifndef HT_CLASSIFIERS_STRATA_H
+#define HT_CLASSIFIERS_STRATA_H
+
+#include <glib.h>
+
+typedef struct {
+    int count;
+    int *rows;   /* stratum after stratum, rising within each */
+    int *starts; /* of each stratum in `rows`, and then the end */
+} ht_strata;
+
+/* `keys` are per row, from 0 to count - 1. */
+ht_strata ht_strata_make(const int *keys, size_t rows, int count);
+void ht_strata_clear(ht_strata *strata);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ht_strata, ht_strata_clear)
+
+static inline int *ht_stratum_rows(const ht_strata *strata, int key) {
+    return strata->rows + strata->starts[key];
+}
+
+static inline int ht_stratum_size(const ht_strata *strata, int key) {
+    return strata->starts[key + 1] - strata->starts[key];
+}
+
+#endif
