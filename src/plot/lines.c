@@ -96,7 +96,7 @@ static void draw_ticks(GString *out, const axis *on, bool is_x) {
     double step = tick_step(on, TICK_SPACING);
     /* Long labels, side by side, need more room. */
     if (is_x && g_utf8_strlen(tick_label(on, on->high, step).text, -1) > 5)
-        step = tick_step(on, 1.7 * TICK_SPACING);
+        step = tick_step(on, 1.5 * TICK_SPACING);
     double first = ceil(on->low / step - 1e-9);
     for (int i = 0; i < WIDTH / TICK_SPACING && (first + i) * step <= on->high + 1e-9 * step; i++) {
         double value = (first + i) * step;

@@ -79,9 +79,8 @@ static void append_settings(GString *page, const ht_option_group *groups) {
     for (; groups->options; groups++)
         for (const ht_option *option = groups->options; option->name; option++) {
             g_autofree char *value = ht_option_format(option, groups->settings);
-            /* Neither changes a result, so neither may change the page. */
-            if (value && strcmp(option->name, "threads") != 0 &&
-                strcmp(option->name, "output") != 0)
+            /* The page is the same for any number of threads. */
+            if (value && strcmp(option->name, "threads") != 0)
                 ht_markup(page, "<code>%s = <bdi>%s</bdi></code> ", option->name, value);
         }
     ht_markup(page, "</p>\n");
