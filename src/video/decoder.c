@@ -1,0 +1,289 @@
+/* Each packet goes in labelled with its number, and the picture that comes out bears that label,
+ * from which the catalog gives its frame number. Where a stream reorders its frames and the file
+ * does not say how (AVI, raw streams), pictures are counted instead, and a key frame serves for
+ * seeking only once it has been passed.
+ *
+ * Decoder threads report damage late and unreliably. So they are used only while all goes well: at
+ * the first doubt the work is redone on one thread, which alone gives verdicts. */
+#include "video/decoder.h"
+
+enum {
+    NO_DAMAGE = INT_MAX,
+    MAX_DECODER_THREADS = 8,
+    /* Each thread holds a picture and tables, taken as this much for each pixel. */
+    THREAD_BYTES_PER_PIXEL = 6,
+    ALL_THREADS_BYTES = 64 << 20,
+};
+
+typedef enum {
+    NUMBERING_UNDECIDED,
+    NUMBERING_BY_CATALOG,
+    NUMBERING_BY_COUNT,
+} numbering;
+
+struct ht_decoder {
+    ht_container *container;
+    ht_catalog *catalog;
+    AVCodecParameters *parameters;
+    AVCodecContext *codec;
+    int threads;
+    AVPacket *packet;
+    AVFrame *first_picture;
+    numbering numbering;
+    int first_unchecked_packet; /* those before it have been decoded from the start, unharmed */
+    atomic_bool damage_reported;
+    /* The present run of decoding, from one key frame on: */
+    bool running, holds_packet, draining;
+    guint start_key;
+    int next_packet, damaged_packet;
+    int last_frame; /* HT_NOT_SHOWN until the run has given one */
+};
+
+static int affordable_threads(const ht_decoder *decoder, int threads) {
+    const AVStream *stream = decoder->container->stream;
+    const AVCodecParserContext *parser = av_stream_get_parser(stream);
+    int64_t pixels = (int64_t)stream->codecpar->width * stream->codecpar->height;
+    if (pixels <= 0 && parser)
+        pixels = (int64_t)parser->width * parser->height;
+    if (pixels <= 0)
+        return 1;
+    int64_t affordable = ALL_THREADS_BYTES / (pixels * THREAD_BYTES_PER_PIXEL);
+    return (int)CLAMP(affordable, 1, MIN(threads, MAX_DECODER_THREADS));
+}
+
+static bool open_codec(ht_decoder *decoder) {
+    avcodec_free_context(&decoder->codec);
+    const AVCodec *kind = avcodec_find_decoder(decoder->parameters->codec_id);
+    AVCodecContext *codec = decoder->codec = avcodec_alloc_context3(kind);
+    if (!kind || avcodec_parameters_to_context(codec, decoder->parameters) < 0)
+        return false;
+    ht_ffmpeg_watch_decoder(codec, &decoder->damage_reported);
+    codec->thread_count = decoder->threads;
+    codec->thread_type = FF_THREAD_FRAME;
+    codec->max_pixels = 2 * (int64_t)HT_VIDEO_MAX_PIXELS; /* FFmpeg counts its padding too */
+    if (kind->id == AV_CODEC_ID_H264) {
+        /* Left to guess how many frames to hold back, this decoder drops some while it learns. It
+         * is not told to stop at faults, since it would stop at harmless ones too. */
+        codec->has_b_frames = decoder->catalog->reorder_depth;
+        if (!decoder->catalog->has_showing_times)
+            codec->strict_std_compliance = FF_COMPLIANCE_STRICT;
+    } else {
+        codec->err_recognition = AV_EF_EXPLODE | AV_EF_CRCCHECK;
+    }
+    return avcodec_open2(codec, kind, NULL) == 0;
+}
+
+/* The last key below `limit` from which `frame` can be reached. */
+static guint find_key(const ht_decoder *decoder, int frame, guint limit) {
+    guint index = limit - 1;
+    while (index > 0 && (ht_catalog_key(decoder->catalog, index)->frame < 0 ||
+                         ht_catalog_key(decoder->catalog, index)->frame > frame))
+        index--;
+    return index;
+}
+
+static void start_run(ht_decoder *decoder, guint key) {
+    const ht_packet_mark *mark = &ht_catalog_key(decoder->catalog, key)->mark;
+    avcodec_flush_buffers(decoder->codec);
+    decoder->running = ht_container_read_at(decoder->container, mark, decoder->packet);
+    decoder->holds_packet = true;
+    decoder->draining = false;
+    decoder->damage_reported = false;
+    decoder->start_key = key;
+    decoder->next_packet = mark->number;
+    decoder->damaged_packet = NO_DAMAGE;
+    decoder->last_frame = HT_NOT_SHOWN;
+}
+
+/* Frames shown before the run's key frame lack their references, and nothing depends on them. */
+static bool may_fail(const ht_decoder *decoder, int packet) {
+    if (decoder->numbering == NUMBERING_BY_COUNT)
+        return decoder->start_key > 0 && packet < decoder->first_unchecked_packet;
+    int frame = decoder->catalog->frame_of_packet[packet];
+    return frame != HT_NOT_SHOWN &&
+           frame < ht_catalog_key(decoder->catalog, decoder->start_key)->frame;
+}
+
+static void note_damage(ht_decoder *decoder) {
+    int packet = MAX(decoder->next_packet - 1, 0);
+    decoder->damage_reported = false;
+    if (decoder->threads > 1 || decoder->draining || !may_fail(decoder, packet))
+        decoder->damaged_packet = MIN(decoder->damaged_packet, packet);
+}
+
+/* Sends the next packet; after the last sound one, asks for the pictures still held back. */
+static void feed(ht_decoder *decoder, int wanted) {
+    int number = decoder->next_packet;
+    if (decoder->damaged_packet != NO_DAMAGE || number >= decoder->catalog->packet_count ||
+        (!decoder->holds_packet && ht_container_read(decoder->container, decoder->packet) < 0)) {
+        decoder->draining = true;
+        if (avcodec_send_packet(decoder->codec, NULL) < 0)
+            note_damage(decoder);
+        return;
+    }
+    int frame = decoder->catalog->frame_of_packet[number];
+    bool passing = decoder->numbering == NUMBERING_BY_CATALOG && frame >= 0 && frame < wanted;
+    if (decoder->codec->codec_id == AV_CODEC_ID_H264)
+        decoder->codec->skip_frame = passing ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
+    decoder->holds_packet = false;
+    decoder->next_packet++;
+    decoder->packet->pts = decoder->packet->dts = number;
+    if (avcodec_send_packet(decoder->codec, decoder->packet) < 0)
+        note_damage(decoder);
+}
+
+/* Frames that would be shown before the first key frame may be missing from a sound recording. */
+static void decide_numbering(ht_decoder *decoder, int first_packet) {
+    ht_catalog *catalog = decoder->catalog;
+    bool order_unknown = decoder->codec->has_b_frames > 0 && catalog->reorder_depth == 0;
+    decoder->numbering = order_unknown ? NUMBERING_BY_COUNT : NUMBERING_BY_CATALOG;
+    int first_frame = catalog->frame_of_packet[first_packet];
+    if (first_frame > 0 && first_frame <= ht_catalog_key(catalog, 0)->frame)
+        ht_catalog_drop_first(catalog, first_frame);
+    for (guint key = 1; order_unknown && key < catalog->keys->len; key++)
+        ht_catalog_key(catalog, key)->frame = HT_NOT_SHOWN;
+    /* Lost packets may belong between the last frames that are left. */
+    int unsure = MAX(catalog->reorder_depth, order_unknown ? decoder->codec->has_b_frames : 0);
+    if (catalog->ending != HT_FILE_WHOLE)
+        catalog->frame_count = MAX(catalog->frame_count - unsure, 1);
+}
+
+static int compare_key_to_packet(const void *key, const void *packet) {
+    return ((const ht_key_frame *)key)->mark.number - *(const int *)packet;
+}
+
+static int count_picture(ht_decoder *decoder, const AVFrame *picture, int packet) {
+    const ht_key_frame *start = ht_catalog_key(decoder->catalog, decoder->start_key);
+    int frame = decoder->last_frame + 1;
+    if (decoder->last_frame == HT_NOT_SHOWN && decoder->start_key == 0)
+        frame = 0;
+    else if (decoder->last_frame == HT_NOT_SHOWN)
+        return packet == start->mark.number ? start->frame : HT_NOT_SHOWN;
+    guint key;
+    if (picture->pict_type == AV_PICTURE_TYPE_I &&
+        g_array_binary_search(decoder->catalog->keys, &packet, compare_key_to_packet, &key))
+        ht_catalog_key(decoder->catalog, key)->frame = frame;
+    decoder->first_unchecked_packet = MAX(decoder->first_unchecked_packet, packet + 1);
+    return frame;
+}
+
+/* The picture's frame number: negative for one to pass over, INT_MAX for one that is unsound. */
+static int identify(ht_decoder *decoder, const AVFrame *picture) {
+    if (picture->pts < 0 || picture->pts >= decoder->catalog->packet_count)
+        return INT_MAX;
+    int packet = (int)picture->pts;
+    bool flawed = picture->decode_error_flags || picture->flags & AV_FRAME_FLAG_CORRUPT;
+    if (packet >= decoder->damaged_packet || (flawed && !may_fail(decoder, packet)))
+        return INT_MAX;
+    if (decoder->numbering == NUMBERING_UNDECIDED && !flawed)
+        decide_numbering(decoder, packet);
+    if (decoder->numbering != NUMBERING_BY_COUNT)
+        return may_fail(decoder, packet) && (flawed || decoder->start_key > 0)
+                   ? HT_NOT_SHOWN
+                   : decoder->catalog->frame_of_packet[packet];
+    /* The damaged frame might have come before this one. */
+    return decoder->damaged_packet == NO_DAMAGE ? count_picture(decoder, picture, packet) : INT_MAX;
+}
+
+static bool run_until(ht_decoder *decoder, int wanted, AVFrame *picture) {
+    while (decoder->running) {
+        int status = avcodec_receive_frame(decoder->codec, picture);
+        bool failed = status < 0 && status != AVERROR(EAGAIN) && status != AVERROR_EOF;
+        if (failed || decoder->damage_reported)
+            note_damage(decoder);
+        if ((status < 0 && decoder->draining) ||
+            (decoder->threads > 1 && decoder->damaged_packet != NO_DAMAGE))
+            break;
+        if (status < 0) {
+            feed(decoder, wanted);
+            continue;
+        }
+        int frame = identify(decoder, picture);
+        if (frame > wanted)
+            break;
+        if (frame >= 0)
+            decoder->last_frame = frame;
+        if (frame == wanted)
+            return true;
+    }
+    decoder->running = false;
+    return false;
+}
+
+static bool decode(ht_decoder *decoder, int frame, AVFrame *picture) {
+    bool is_next = decoder->running && frame - 1 == decoder->last_frame;
+    if (!is_next) {
+        guint key = find_key(decoder, frame, decoder->catalog->keys->len);
+        if (!decoder->running || frame <= decoder->last_frame ||
+            ht_catalog_key(decoder->catalog, key)->mark.number > decoder->next_packet)
+            start_run(decoder, key);
+    }
+    while (!run_until(decoder, frame, picture)) {
+        guint limit = decoder->catalog->keys->len;
+        if (decoder->threads > 1) {
+            decoder->threads = 1;
+            if (!open_codec(decoder))
+                return false;
+        } else if (decoder->start_key > 0 && decoder->last_frame == HT_NOT_SHOWN &&
+                   decoder->damaged_packet == NO_DAMAGE) {
+            limit = decoder->start_key; /* that key only began a gradual refresh */
+        } else {
+            return false;
+        }
+        start_run(decoder, find_key(decoder, frame, limit));
+    }
+    return true;
+}
+
+AVFrame *ht_decoder_read(ht_decoder *decoder, int frame, ht_error *error) {
+    g_autoptr(AVFrame) picture = g_steal_pointer(&decoder->first_picture);
+    if (picture && frame == 0)
+        return g_steal_pointer(&picture);
+    if (!picture)
+        picture = av_frame_alloc();
+    if (avcodec_is_open(decoder->codec) && decode(decoder, frame, picture))
+        return g_steal_pointer(&picture);
+    ht_error_set(error, HT_ERROR_INPUT,
+                 "%s: frame %d is damaged and cannot be decoded; copy the file from the camera "
+                 "again, or keep clear of the damage with --start-frame and --end-frame",
+                 decoder->container->name, frame);
+    return NULL;
+}
+
+ht_decoder *ht_decoder_new(ht_container *container, ht_catalog *catalog, int threads,
+                           ht_error *error) {
+    ht_decoder *decoder = g_new(ht_decoder, 1);
+    *decoder = (ht_decoder){container, catalog, avcodec_parameters_alloc(),
+                            .packet = av_packet_alloc(), .last_frame = HT_NOT_SHOWN};
+    decoder->threads = affordable_threads(decoder, MAX(threads, 1));
+    if (avcodec_parameters_copy(decoder->parameters, container->stream->codecpar) >= 0 &&
+        open_codec(decoder)) {
+        decoder->first_picture = ht_decoder_read(decoder, 0, error);
+    } else {
+        ht_error_set(error, HT_ERROR_INPUT,
+                     "%s: its video (codec: %s) cannot be decoded; export it as H.264 or FFV1",
+                     container->name, avcodec_get_name(container->stream->codecpar->codec_id));
+    }
+    if (!decoder->first_picture)
+        g_clear_pointer(&decoder, ht_decoder_free);
+    return decoder;
+}
+
+void ht_decoder_free(ht_decoder *decoder) {
+    if (!decoder)
+        return;
+    av_frame_free(&decoder->first_picture);
+    av_packet_free(&decoder->packet);
+    avcodec_free_context(&decoder->codec);
+    avcodec_parameters_free(&decoder->parameters);
+    g_free(decoder);
+}
+
+const AVFrame *ht_decoder_first_picture(const ht_decoder *decoder) {
+    return decoder->first_picture;
+}
+
+double ht_decoder_stated_rate(const ht_decoder *decoder) {
+    AVRational rate = decoder->codec->framerate;
+    return rate.num > 0 && rate.den > 0 ? av_q2d(rate) : 0;
+}
