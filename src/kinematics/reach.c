@@ -63,14 +63,28 @@ static size_t farthest(const ht_motion *motion, size_t first, size_t last) {
     return best;
 }
 
-/* Noise stays within a few times the jitter; if it drifts further, it does so by a tangled path. */
-static bool is_only_noise(const ht_motion *motion, size_t first, size_t last, double extent) {
-    if (extent > 30 * motion->jitter)
-        return false;
-    double path = 0;
+/* Of the parts that were seen. */
+static double path_length(const ht_motion *motion, size_t first, size_t last) {
+    double length = 0;
     for (size_t i = first; i < last; i++)
-        path += fmax(ht_motion_distance(motion, i, i + 1), 0);
-    return extent <= 5 * motion->jitter || path > 3 * extent;
+        length += fmax(ht_motion_distance(motion, i, i + 1), 0);
+    return length;
+}
+
+/* Noise stays within a few times the jitter. If it wanders further, it does so by a tangled path of
+ * steps no longer than the jitter, with no burst of speed away from the noisier edges. */
+static bool is_only_noise(const ht_motion *motion, size_t first, size_t last, double extent) {
+    if (extent <= 5 * motion->jitter)
+        return true;
+    if (extent > 60 * motion->jitter)
+        return false;
+    double path = path_length(motion, first, last), burst = 0;
+    for (size_t i = first; i <= last; i++)
+        if (motion->time_seconds[i] - motion->time_seconds[first] > motion->window_seconds / 2 &&
+            motion->time_seconds[last] - motion->time_seconds[i] > motion->window_seconds / 2)
+            burst = fmax(burst, motion->speed[i]);
+    return path > 3 * extent && path < 1.6 * motion->jitter * (double)(last - first) &&
+           burst <= 5 * median_speed(motion, first, last, INFINITY);
 }
 
 /* How fast the hand nears the place where it was at `home`. */
@@ -118,16 +132,28 @@ static size_t find_departure(const ht_motion *motion, size_t first, double exten
     size_t index = first;
     while (!(ht_motion_distance(motion, first, index) >= UNDER_WAY_SHARE * extent))
         index++;
-    while (!(ht_motion_distance(motion, first, index) <= TWITCH_SHARE * extent))
+    while (!(ht_motion_distance(motion, first, index) <= TWITCH_SHARE * extent) ||
+           isnan(motion->speed[index]))
         index--;
     return index;
 }
 
-/* The speed that noise reaches before `onset`, or 0 if the hand is not seen at rest. */
-static double noise_before(const ht_motion *motion, size_t first, size_t onset) {
-    if (motion->time_seconds[onset] - motion->time_seconds[first] < SHORTEST_REST_SECONDS)
-        return 0;
-    return ABOVE_NOISE * median_speed(motion, first, onset - 1, INFINITY);
+/* The speed that noise reaches before the reach, or 0 if the hand is not seen at rest. Rest lasts
+ * until the speed passes `threshold`, or, where noise is faster than that, until the hand has left
+ * its place. */
+static double noise_before(const ht_motion *motion, size_t first, size_t departure,
+                           double threshold) {
+    const double *time = motion->time_seconds;
+    size_t end = departure;
+    while (end > first && motion->speed[end] > threshold)
+        end--;
+    if (time[end] - time[first] < SHORTEST_REST_SECONDS) {
+        for (end = departure; !(ht_motion_distance(motion, first, end) <= 5 * motion->jitter);)
+            end--;
+        if (time[end] - time[first] < 3 * SHORTEST_REST_SECONDS || end - first < 10)
+            return 0;
+    }
+    return ABOVE_NOISE * median_speed(motion, first, end, INFINITY);
 }
 
 /* The same after the peak, where a hand held in the air is less still than it was on the table.
@@ -152,13 +178,13 @@ static double noise_after(const ht_motion *motion, size_t peak, size_t last) {
 
 double ht_reach_least_shift(const ht_motion *motion, const ht_reach *reach, double pause_seconds) {
     /* A correction follows promptly; the longer the hand has rested, the more it takes. */
-    double share = CLAMP(0.05 * (pause_seconds - 0.2), 0.003, TWITCH_SHARE);
+    double share = CLAMP(0.05 * (pause_seconds - 0.2), 0.003, 0.02);
     return fmax(share * reach->extent, 2 * motion->jitter);
 }
 
 /* The end of the last run of speeds above `rest` that is a submovement, from the peak's run on. */
-static size_t find_offset(const ht_motion *motion, const ht_reach *reach, size_t peak,
-                          double rest) {
+static size_t last_submovement_end(const ht_motion *motion, const ht_reach *reach, size_t peak,
+                                   double rest) {
     const double *time = motion->time_seconds, *speed = motion->speed;
     size_t offset = peak;
     for (size_t start = peak, end; start <= reach->turn; start = end + 1) {
@@ -177,6 +203,28 @@ static size_t find_offset(const ht_motion *motion, const ht_reach *reach, size_t
     return offset;
 }
 
+/* Whether the hand still gets somewhere after `offset`, by a fairly straight path. */
+static bool creeps_on(const ht_motion *motion, const ht_reach *reach, size_t offset) {
+    double shift = ht_motion_distance(motion, offset, reach->turn);
+    double seconds = motion->time_seconds[reach->turn] - motion->time_seconds[offset];
+    return shift > ht_reach_least_shift(motion, reach, seconds) &&
+           shift > 0.7 * path_length(motion, offset, reach->turn);
+}
+
+/* If the recording holds little true rest, a slow last approach passes for noise. The level of rest
+ * is then lowered until the hand stays put after the offset. */
+static size_t find_offset(const ht_motion *motion, const ht_reach *reach, size_t peak,
+                          double onset_speed) {
+    double lowest = REST_SHARE * motion->speed[peak];
+    double rest = fmin(fmax(noise_after(motion, peak, reach->turn), lowest), onset_speed);
+    size_t offset = last_submovement_end(motion, reach, peak, rest);
+    while (rest > lowest && creeps_on(motion, reach, offset)) {
+        rest = fmax(0.8 * rest, lowest);
+        offset = last_submovement_end(motion, reach, peak, rest);
+    }
+    return offset;
+}
+
 bool ht_reach_find(const ht_motion *motion, size_t first, size_t last,
                    const ht_segment_settings *settings, ht_reach *reach, ht_error *error) {
     const double *speed = motion->speed;
@@ -188,26 +236,28 @@ bool ht_reach_find(const ht_motion *motion, size_t first, size_t last,
                               "was followed");
     reach->turn = find_turn(motion, first, far, last);
     size_t departure = find_departure(motion, first, reach->extent);
-    size_t peak = fastest(speed, start_of_run(speed, first, departure, departure, 0), reach->turn);
-    if (isnan(speed[peak]))
-        peak = far;
+    size_t peak = fastest(speed, departure, reach->turn);
 
-    double plain = fmax(settings->threshold_percent / 100 * speed[peak], settings->threshold_speed);
-    if (!isnan(plain)) {
-        if (speed[peak] <= plain)
-            return ht_fail(error, "the speed never passes the threshold; lower it");
-        reach->onset = start_of_run(speed, first, MIN(departure, peak), peak, plain);
-        for (reach->offset = reach->turn; !(speed[reach->offset] > plain);)
-            reach->offset--;
+    double threshold =
+        fmax(settings->threshold_percent / 100 * speed[peak], settings->threshold_speed);
+    if (threshold >= speed[peak])
+        return ht_fail(error, "the speed never passes the threshold; lower it");
+    if (isnan(threshold)) {
+        double least = ONSET_SHARE * speed[peak];
+        double noise = noise_before(motion, first, departure, least);
+        if (noise > speed[peak] / 2)
+            return ht_fail(error, "the speed is too noisy to tell where the movement starts; "
+                                  "smooth it with a longer --window");
+        threshold = fmax(noise, least);
+        reach->onset = start_of_run(speed, first, departure, peak, threshold);
+        /* In very noisy data the reach itself may be slower than the noise. */
+        if (ht_motion_distance(motion, first, reach->onset) > UNDER_WAY_SHARE * reach->extent)
+            reach->onset = MAX(departure, start_of_run(speed, first, departure, peak, least));
+        reach->offset = find_offset(motion, reach, peak, threshold);
         return true;
     }
-    double threshold = ONSET_SHARE * speed[peak];
-    departure = MIN(departure, peak);
-    double noise =
-        noise_before(motion, first, start_of_run(speed, first, departure, peak, threshold));
-    threshold = CLAMP(noise, threshold, speed[peak] / 2);
     reach->onset = start_of_run(speed, first, departure, peak, threshold);
-    double rest = fmax(noise_after(motion, peak, reach->turn), REST_SHARE * speed[peak]);
-    reach->offset = find_offset(motion, reach, peak, MIN(rest, threshold));
+    for (reach->offset = reach->turn; !(speed[reach->offset] > threshold);)
+        reach->offset--;
     return true;
 }

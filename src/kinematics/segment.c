@@ -79,7 +79,6 @@ static bool may_hide(const ht_motion *motion, const ht_reach *reach, gap missing
         return true;
     if (!missing.has_before || !missing.has_after || missing.after > reach->turn)
         return rest_seconds < SEEN_AT_REST_SECONDS;
-    /* Before the onset, only a shift larger than a twitch would have counted. */
     double least = ht_reach_least_shift(motion, reach, follows ? rest_seconds : INFINITY);
     return ht_motion_distance(motion, missing.before, missing.after) > least;
 }
