@@ -168,8 +168,10 @@ static double noise_after(const ht_motion *motion, size_t peak, size_t last) {
             continue;
         }
         sum += motion->speed[to];
-        for (; time[to] - time[from] >= SHORTEST_REST_SECONDS; sum -= motion->speed[from++])
+        while (time[to] - time[from] >= SHORTEST_REST_SECONDS) {
             calmest = MIN(calmest, sum / (double)(to - from + 1));
+            sum -= motion->speed[from++];
+        }
     }
     if (isinf(calmest))
         return INFINITY;
@@ -222,6 +224,10 @@ static size_t find_offset(const ht_motion *motion, const ht_reach *reach, size_t
         rest = fmax(0.8 * rest, lowest);
         offset = last_submovement_end(motion, reach, peak, rest);
     }
+    /* In very noisy data the reach itself may be slower than the noise. */
+    while (ht_motion_distance(motion, offset, reach->turn) > TWITCH_SHARE * reach->extent &&
+           !isnan(motion->speed[offset + 1]))
+        offset++;
     return offset;
 }
 
@@ -245,10 +251,10 @@ bool ht_reach_find(const ht_motion *motion, size_t first, size_t last,
     if (isnan(threshold)) {
         double least = ONSET_SHARE * speed[peak];
         double noise = noise_before(motion, first, departure, least);
-        if (noise > speed[peak] / 2)
+        if (noise > 0.7 * speed[peak])
             return ht_fail(error, "the speed is too noisy to tell where the movement starts; "
                                   "smooth it with a longer --window");
-        threshold = fmax(noise, least);
+        threshold = CLAMP(noise, least, speed[peak] / 2);
         reach->onset = start_of_run(speed, first, departure, peak, threshold);
         /* In very noisy data the reach itself may be slower than the noise. */
         if (ht_motion_distance(motion, first, reach->onset) > UNDER_WAY_SHARE * reach->extent)

@@ -57,10 +57,11 @@ static void every_kernel_matches_the_plain_fit(G_GNUC_UNUSED void **state) {
     ht_random random = ht_random_stream(1, 0);
     for (size_t round = 0; round < 4 * G_N_ELEMENTS(counts); round++) {
         size_t count = counts[round / 4];
-        ht_regression fit = {.fitted = {count, 1 + (int)(round % 3), time},
-                             .radius_seconds = radius,
-                             .robustness = round % 2 ? robustness : NULL,
-                             .degree = 1 + (int)ht_random_below(&random, 2)};
+        ht_regression fit = {
+            .fitted = {.count = count, .axes = 1 + (int)(round % 3), .time_seconds = time},
+            .radius_seconds = radius,
+            .robustness = round % 2 ? robustness : NULL,
+            .degree = 1 + (int)ht_random_below(&random, 2)};
         double reach = 0.02 + (round % 4 < 2 ? 0 : 0.001 * (double)count);
         for (size_t i = 0; i < count; i++) {
             /* Some times repeat, and the clock counts from 1970. */
