@@ -100,3 +100,20 @@ bool ht_table_number(const ht_table *table, size_t row, int column, double *valu
     return !*text || (ht_cell_number(text, value, &mark) && mark != ',') ||
            ht_fail_not_number(table->header, ht_table_line(table, row), column, text, error);
 }
+
+bool ht_table_check_repeats(const ht_table *table, ht_error *error) {
+    int trial = ht_header_find(table->header, "trial");
+    g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t row = 0; trial != HT_NO_COLUMN && row < table->rows; row++) {
+        g_autoptr(GString) content = g_string_new(NULL);
+        for (int column = 0; column < table->header->count; column++)
+            g_string_append_c(g_string_append(content, ht_table_cell(table, row, column)), '\r');
+        size_t line = ht_table_line(table, row);
+        size_t first_line = GPOINTER_TO_SIZE(g_hash_table_lookup(lines, content->str));
+        if (first_line)
+            return ht_fail(error, "%s: line %zu repeats line %zu (trial '%s'); remove one",
+                           table->header->path, line, first_line, ht_table_cell(table, row, trial));
+        g_hash_table_insert(lines, g_strdup(content->str), GSIZE_TO_POINTER(line));
+    }
+    return true;
+}

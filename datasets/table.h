@@ -29,4 +29,7 @@ size_t ht_table_line(const ht_table *table, size_t row);
 /* NaN for an empty cell. Fails on other text. */
 bool ht_table_number(const ht_table *table, size_t row, int column, double *value, ht_error *error);
 
+/* Fails when a row that names its trial is there twice, cell for cell. */
+bool ht_table_check_repeats(const ht_table *table, ht_error *error);
+
 #endif

@@ -1,9 +1,35 @@
-#include "cli/command.h"
+#include "cli/job.h"
+#include "pipeline/measure.h"
 
-static int run(G_GNUC_UNUSED cli_call *call) {
-    ht_error error;
-    ht_error_set(&error, HT_ERROR_USAGE, "features is not built yet");
-    return cli_fail(&error);
+static bool write_features(const cli_call *call, const ht_settings *settings, ht_error *error) {
+    g_autoptr(ht_study) study = ht_study_read(call->input, settings->joint, call->progress, error);
+    if (!study)
+        return false;
+    if (call->output && ht_study_holds(study, call->output))
+        return ht_fail_usage(error, "%s is part of the study; give -o another name", call->output);
+    g_autoptr(GArray) outcomes = ht_study_plan(study, settings, call->progress, error);
+    if (!outcomes || !ht_study_measure(study, settings, NULL, call->progress, outcomes, error))
+        return false;
+    g_autoptr(GString) table = ht_features_table(study, outcomes);
+    return cli_write_result(call, table, error) && ht_outcomes_check(outcomes, error);
 }
 
-const cli_command cli_features = {{"features", "not built yet"}, .example = "features", .run = run};
+static int run(cli_call *call) {
+    ht_settings settings;
+    if (!cli_parse_study(call, &settings, HT_STAGES_TO_FEATURES))
+        return call->exit_code;
+    ht_error error;
+    return write_features(call, &settings, &error) ? CLI_DONE : cli_fail(&error);
+}
+
+const cli_command cli_features = {
+    {"features", "measure the features of each trial's movement"},
+    .input = "STUDY",
+    .output = "FILE",
+    .prints = true,
+    .details = "Writes a row for each trial: its own columns, then the features of its movement. "
+               "STUDY is a study's folder, a table of samples or a track. A trial that is left out "
+               "gets no row, and a message that says why.",
+    .example = "features my-study -o features.csv",
+    .run = run,
+};

@@ -1,9 +1,20 @@
-#include "cli/command.h"
+#include "cli/job.h"
 
-static int run(G_GNUC_UNUSED cli_call *call) {
-    ht_error error;
-    ht_error_set(&error, HT_ERROR_USAGE, "run is not built yet");
-    return cli_fail(&error);
+static int run(cli_call *call) {
+    ht_settings settings;
+    if (!cli_parse_study(call, &settings, HT_STAGES_TO_FEATURES | HT_STAGE_CLASSIFY))
+        return call->exit_code;
+    return cli_run_job(call, ht_run_study, &settings);
 }
 
-const cli_command cli_run = {{"run", "not built yet"}, .example = "run", .run = run};
+const cli_command cli_run = {
+    {"run", "the main job: track, smooth, measure, classify and report on a study"},
+    .input = "STUDY",
+    .output = "OUT",
+    .details = "Analyses a study: a folder with trials.csv and either videos or samples.csv, or a "
+               "bare folder of videos. Writes tracks, features.csv, run.json and report.html into "
+               "OUT, replacing an earlier run's. With --label it also tests whether the conditions "
+               "can be told apart. Any option can stand in the study's study.ini.",
+    .example = "run my-study -o results --label parallax",
+    .run = run,
+};

@@ -51,7 +51,10 @@ static void show_step(G_GNUC_UNUSED void *context, const char *stage, size_t don
         return;
 
     cli_clear_progress();
-    fprintf(stderr, total ? "%s: %zu of %zu" : "%s: %zu", stage, done, total);
+    if (total == 100)
+        fprintf(stderr, "%s: %zu%%", stage, done);
+    else
+        fprintf(stderr, total ? "%s: %zu of %zu" : "%s: %zu", stage, done, total);
     if (total && done > meter.done_at_start)
         print_time_left((now - meter.start_seconds) * (double)(total - done) /
                         (double)(done - meter.done_at_start));

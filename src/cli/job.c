@@ -1,0 +1,42 @@
+#include "cli/job.h"
+
+#include "cli/terminal.h"
+
+#include <stdio.h>
+
+bool cli_parse_stages(cli_call *call, ht_settings *settings, unsigned stages) {
+    *settings = ht_settings_defaults();
+    bool parsed = cli_parse(call, ht_settings_groups(settings, stages).list);
+    settings->work = call->work;
+    return parsed;
+}
+
+static bool apply_command_line(void *context, ht_settings *settings,
+                               G_GNUC_UNUSED ht_error *error) {
+    cli_reapply(context, ht_settings_groups(settings, HT_STAGES_ALL).list);
+    return true;
+}
+
+bool cli_parse_study(cli_call *call, ht_settings *settings, unsigned stages) {
+    ht_error error;
+    if (!cli_parse_stages(call, settings, stages))
+        return false;
+    if (ht_settings_for_study(settings, call->input, apply_command_line, call, &error))
+        return true;
+    call->exit_code = cli_fail(&error);
+    return false;
+}
+
+int cli_run_job(const cli_call *call, ht_job job, const ht_settings *settings) {
+    ht_error error;
+    g_autofree char *answer = NULL;
+    bool done = job(call->input, call->output, settings, call->progress, &answer, &error);
+    int exit_code = done ? CLI_DONE : cli_fail(&error);
+    if (answer) {
+        g_autofree char *report = g_build_filename(call->output, HT_REPORT_NAME, NULL);
+        cli_clear_progress();
+        printf("%s\nReport%s: %s\n", g_strchomp(answer),
+               settings->simulated ? " (simulated data)" : "", report);
+    }
+    return exit_code;
+}

@@ -1,0 +1,17 @@
+/* What the commands that run the pipeline's stages share. */
+#ifndef HT_CLI_JOB_H
+#define HT_CLI_JOB_H
+
+#include "cli/command.h"
+#include "pipeline/jobs.h"
+
+/* As cli_parse, for the options of `stages`. */
+bool cli_parse_stages(cli_call *call, ht_settings *settings, unsigned stages);
+
+/* The same, with the study's study.ini beneath the command line. */
+bool cli_parse_study(cli_call *call, ht_settings *settings, unsigned stages);
+
+/* Runs the job, prints its answer and where the report is, and gives the exit code. */
+int cli_run_job(const cli_call *call, ht_job job, const ht_settings *settings);
+
+#endif

@@ -1,0 +1,261 @@
+#include "pipeline/labelled.h"
+
+#include "datasets/cell.h"
+#include "datasets/trials.h"
+#include "kinematics/features.h"
+
+#include <string.h>
+
+const ht_option ht_column_options[] = {
+    {"label", "COL", "the column that holds the conditions to tell apart", HT_OPTION_TEXT,
+     .offset = offsetof(ht_column_settings, label)},
+    {"group", "COL", "the column whose values are held out whole (default participant)",
+     HT_OPTION_TEXT, .offset = offsetof(ht_column_settings, group)},
+    {"features", "LIST",
+     "the columns to learn from, separated by commas (default: the measured features)",
+     HT_OPTION_TEXT, .offset = offsetof(ht_column_settings, features)},
+    {0},
+};
+
+void ht_labelled_free(ht_labelled *labelled) {
+    if (!labelled)
+        return;
+    g_array_unref(labelled->table_rows);
+    g_array_unref(labelled->feature_columns);
+    g_array_unref(labelled->classes);
+    g_array_unref(labelled->groups);
+    g_ptr_array_unref(labelled->feature_names);
+    g_ptr_array_unref(labelled->class_names);
+    g_free(labelled->features);
+    g_free(labelled);
+}
+
+static size_t table_row(const ht_labelled *labelled, size_t row) {
+    return g_array_index(labelled->table_rows, size_t, row);
+}
+
+/* Numbers by their value, then text by its bytes. */
+static int compare_levels(const void *first, const void *second) {
+    const char *a = *(const char *const *)first, *b = *(const char *const *)second;
+    double a_value = 0, b_value = 0;
+    char mark = 0;
+    bool a_is_number = ht_cell_number(a, &a_value, &mark);
+    if (a_is_number != ht_cell_number(b, &b_value, &mark))
+        return a_is_number ? -1 : 1;
+    return a_is_number && a_value != b_value ? (a_value < b_value ? -1 : 1) : strcmp(a, b);
+}
+
+/* Fills `levels` with the column's distinct cells, sorted, and `codes` with each row's. */
+static void code_column(const ht_labelled *labelled, const ht_table *table, int column,
+                        GPtrArray *levels, GArray *codes) {
+    g_autoptr(GHashTable) code_of = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint row = 0; row < labelled->table_rows->len; row++) {
+        char *cell = (char *)ht_table_cell(table, table_row(labelled, row), column);
+        if (g_hash_table_add(code_of, cell))
+            g_ptr_array_add(levels, cell);
+    }
+    g_ptr_array_sort(levels, compare_levels);
+    for (guint level = 0; level < levels->len; level++)
+        g_hash_table_insert(code_of, levels->pdata[level], GINT_TO_POINTER(level));
+    for (guint row = 0; row < labelled->table_rows->len; row++) {
+        const char *cell = ht_table_cell(table, table_row(labelled, row), column);
+        int code = GPOINTER_TO_INT(g_hash_table_lookup(code_of, cell));
+        g_array_append_val(codes, code);
+    }
+}
+
+static bool choose_rows(ht_labelled *labelled, const ht_table *table,
+                        const ht_column_settings *settings, ht_error *error) {
+    const ht_header *header = table->header;
+    labelled->group_column = ht_header_find(header, "participant");
+    labelled->exclude_column = ht_header_find(header, "exclude");
+    if (!ht_header_require(header, settings->label, &labelled->label_column, error) ||
+        (settings->group &&
+         !ht_header_require(header, settings->group, &labelled->group_column, error)))
+        return false;
+    bool has_groups = false;
+    for (size_t row = 0; row < table->rows; row++)
+        has_groups |= *ht_table_cell(table, row, labelled->group_column) != '\0';
+    for (size_t row = 0; row < table->rows; row++)
+        if (*ht_table_cell(table, row, labelled->label_column) &&
+            (!has_groups || *ht_table_cell(table, row, labelled->group_column)) &&
+            !ht_cell_excludes(ht_table_cell(table, row, labelled->exclude_column)))
+            g_array_append_val(labelled->table_rows, row);
+    return true;
+}
+
+static bool check_classes(const ht_labelled *labelled, const ht_header *header, ht_error *error) {
+    const char *label = header->names[labelled->label_column];
+    const GPtrArray *classes = labelled->class_names;
+    if (labelled->label_column == labelled->group_column)
+        return ht_fail(error,
+                       "%s: '%s' cannot be both the label and the group that is held out; give "
+                       "--group another column, such as a session",
+                       header->path, label);
+    if (classes->len == 0)
+        return ht_fail(error, "%s: no usable row has a value in column '%s'; fill it in",
+                       header->path, label);
+    if (classes->len == 1)
+        return ht_fail(error,
+                       "%s: column '%s' has only one class, '%s', so there is nothing to tell "
+                       "apart; give --label a column with two or more",
+                       header->path, label, (const char *)classes->pdata[0]);
+    if (classes->len > HT_MAX_CLASSES)
+        return ht_fail(error,
+                       "%s: column '%s' has %u different values, over the limit of %d classes; "
+                       "give --label a column of conditions",
+                       header->path, label, classes->len, HT_MAX_CLASSES);
+    return true;
+}
+
+static ht_labelled *label_rows(const ht_table *table, const ht_column_settings *settings,
+                               ht_error *error) {
+    g_autoptr(ht_labelled) labelled = g_new0(ht_labelled, 1);
+    labelled->table_rows = g_array_new(FALSE, FALSE, sizeof(size_t));
+    labelled->feature_columns = g_array_new(FALSE, FALSE, sizeof(int));
+    labelled->classes = g_array_new(FALSE, FALSE, sizeof(int));
+    labelled->groups = g_array_new(FALSE, FALSE, sizeof(int));
+    labelled->feature_names = g_ptr_array_new();
+    labelled->class_names = g_ptr_array_new();
+    if (!choose_rows(labelled, table, settings, error))
+        return NULL;
+    g_autoptr(GPtrArray) group_names = g_ptr_array_new();
+    code_column(labelled, table, labelled->label_column, labelled->class_names, labelled->classes);
+    code_column(labelled, table, labelled->group_column, group_names, labelled->groups);
+    return check_classes(labelled, table->header, error) ? g_steal_pointer(&labelled) : NULL;
+}
+
+static const ht_feature *feature_called(const char *name) {
+    for (size_t i = 0; ht_feature_at(i); i++)
+        if (g_ascii_strcasecmp(ht_feature_at(i)->name, name) == 0)
+            return ht_feature_at(i);
+    return NULL;
+}
+
+static void take_column(ht_labelled *labelled, const ht_header *header, int column) {
+    const ht_feature *feature = feature_called(header->names[column]);
+    char *name = feature ? (char *)feature->name : header->names[column];
+    if (g_ptr_array_find(labelled->feature_names, name, NULL))
+        return;
+    g_array_append_val(labelled->feature_columns, column);
+    g_ptr_array_add(labelled->feature_names, name);
+}
+
+static bool take_named(ht_labelled *labelled, const ht_header *header, const char *list,
+                       bool features_will_come, ht_error *error) {
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    for (char **name = names; *name; name++) {
+        int column = 0;
+        if (feature_called(g_strstrip(*name)) && features_will_come)
+            continue;
+        if (!ht_header_require(header, *name, &column, error))
+            return false;
+        if (column == labelled->label_column)
+            return ht_fail_usage(error, "'%s' is the label; take it out of --features", *name);
+        take_column(labelled, header, column);
+    }
+    return true;
+}
+
+/* By majority, so that a slip in a column of numbers is reported and does not drop the column. */
+static bool is_numeric(const ht_table *table, int column) {
+    ptrdiff_t lead = 0;
+    for (size_t row = 0; row < table->rows; row++) {
+        const char *cell = ht_table_cell(table, row, column);
+        if (*cell)
+            lead += cell[strspn(cell, "0123456789+-.,eE ")] == '\0' && strpbrk(cell, "0123456789")
+                        ? 1
+                        : -1;
+    }
+    return lead > 0;
+}
+
+static void take_usual(ht_labelled *labelled, const ht_table *table, bool any_numeric) {
+    const ht_header *header = table->header;
+    for (int column = 0; column < header->count; column++) {
+        if (column == labelled->label_column || column == labelled->group_column ||
+            column == labelled->exclude_column || ht_header_is_identity(header, column) ||
+            !*header->names[column])
+            continue;
+        if (any_numeric ? is_numeric(table, column) : feature_called(header->names[column]) != NULL)
+            take_column(labelled, header, column);
+    }
+}
+
+static bool read_features(ht_labelled *labelled, const ht_table *table, ht_error *error) {
+    ht_matrix *matrix = ht_matrix_new(labelled->table_rows->len, labelled->feature_columns->len);
+    labelled->features = matrix;
+    for (size_t row = 0; row < matrix->rows; row++)
+        for (size_t i = 0; i < matrix->columns; i++)
+            if (!ht_table_number(table, table_row(labelled, row),
+                                 g_array_index(labelled->feature_columns, int, i),
+                                 &HT_AT(matrix, row, i), error))
+                return false;
+    return true;
+}
+
+bool ht_labelled_check(const ht_table *trials, const ht_column_settings *settings,
+                       ht_error *error) {
+    g_autoptr(ht_labelled) labelled = label_rows(trials, settings, error);
+    return labelled && (!settings->features ||
+                        (take_named(labelled, trials->header, settings->features, true, error) &&
+                         read_features(labelled, trials, error)));
+}
+
+static void note_choices(const ht_labelled *labelled, const ht_header *header, bool only_measured,
+                         const ht_progress *progress) {
+    const GPtrArray *features = labelled->feature_names, *classes = labelled->class_names;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < features->len; i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "", (const char *)features->pdata[i]);
+    if (only_measured && features->len == HT_FEATURE_COUNT)
+        ht_progress_note(progress, "learning from the %u measured features, %s to %s",
+                         features->len, ht_feature_at(0)->name,
+                         ht_feature_at(HT_FEATURE_COUNT - 1)->name);
+    else
+        ht_progress_note(progress, "learning from these columns: %s", names->str);
+    if (labelled->group_column == HT_NO_COLUMN)
+        ht_progress_note(progress,
+                         "%s has no column 'participant', so single trials are held out; if they "
+                         "come from several people, name that column with --group",
+                         header->path);
+    for (guint i = 0; i < classes->len; i++)
+        for (guint j = 0; j < i; j++)
+            if (g_ascii_strcasecmp(classes->pdata[i], classes->pdata[j]) == 0)
+                ht_progress_note(progress, "'%s' and '%s' count as two classes",
+                                 (const char *)classes->pdata[j], (const char *)classes->pdata[i]);
+}
+
+ht_labelled *ht_labelled_new(const ht_table *table, const ht_column_settings *settings,
+                             const ht_progress *progress, ht_error *error) {
+    const ht_header *header = table->header;
+    g_autoptr(ht_labelled) labelled = label_rows(table, settings, error);
+    if (!labelled ||
+        (settings->features && !take_named(labelled, header, settings->features, false, error)))
+        return NULL;
+    if (!settings->features)
+        take_usual(labelled, table, false);
+    bool only_measured = !settings->features && labelled->feature_columns->len > 0;
+    if (!settings->features && !only_measured)
+        take_usual(labelled, table, true);
+    if (labelled->feature_columns->len == 0) {
+        ht_error_set(error, HT_ERROR_INPUT,
+                     "%s: has no column of numbers to learn from; make a table with 'handtrace "
+                     "features', or name the columns with --features",
+                     header->path);
+        return NULL;
+    }
+    if (!read_features(labelled, table, error))
+        return NULL;
+    note_choices(labelled, header, only_measured, progress);
+    labelled->rows = (ht_labelled_rows){
+        .features = labelled->features,
+        .feature_names = (const char *const *)labelled->feature_names->pdata,
+        .classes = &g_array_index(labelled->classes, int, 0),
+        .class_count = (int)labelled->class_names->len,
+        .class_names = (const char *const *)labelled->class_names->pdata,
+        .groups = &g_array_index(labelled->groups, int, 0),
+        .label_name = header->names[labelled->label_column],
+    };
+    return g_steal_pointer(&labelled);
+}

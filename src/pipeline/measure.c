@@ -1,0 +1,214 @@
+/* Samples are measured on threads. Videos are tracked by worker processes, and each track is
+ * written, measured and let go as it comes back, so that memory does not grow with their number. */
+#include "pipeline/measure.h"
+
+#include "core/file.h"
+#include "core/parallel.h"
+#include "datasets/writer.h"
+#include "kinematics/movement.h"
+#include "pipeline/workers.h"
+
+#include <math.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    TRIALS_PER_STEP = 1024
+};
+
+typedef struct {
+    size_t trial;
+    double file_bytes, frames;
+} clip_task;
+
+typedef struct {
+    const ht_study *study;
+    const ht_settings *settings;
+    const char *out_folder;
+    const ht_progress *progress;
+    GArray *outcomes;
+    size_t first_trial; /* of the step that the threads are in */
+    GArray *clips;      /* clip_task, in the order of tracking */
+    int threads_per_clip;
+} measuring;
+
+/* Followed by the track's rows. */
+typedef struct {
+    bool whole;
+    char clock[128];
+    double frames_per_second;
+    ht_error error;
+} clip_reply;
+
+static void measure_series(const measuring *job, size_t index, const ht_series *series) {
+    const ht_trial *trial = &job->study->trials[index];
+    ht_outcome *outcome = HT_OUTCOME(job->outcomes, index);
+    ht_trial_events events = {trial->stimulus_seconds, trial->onset_seconds,
+                              isnan(trial->offset_seconds) ? trial->grasp_seconds
+                                                           : trial->offset_seconds};
+    ht_error reason;
+    g_autoptr(ht_movement) movement = ht_movement_measure(
+        series, &events, &job->settings->smoothing, &job->settings->segmenting, &reason);
+    if (!movement) {
+        ht_outcome_drop(outcome, HT_FATE_LEFT_OUT, "%s", reason.message);
+        return;
+    }
+    ht_measurement *measurement = outcome->measurement = g_new(ht_measurement, 1);
+    measurement->summary = ht_movement_summarise(movement->motion, &movement->segment);
+    measurement->onset_seconds = movement->segment.onset_seconds;
+    measurement->offset_seconds = movement->segment.offset_seconds;
+    memcpy(measurement->features, movement->features, sizeof measurement->features);
+}
+
+static void measure_recording(void *context, size_t offset, G_GNUC_UNUSED int worker) {
+    const measuring *job = context;
+    size_t index = job->first_trial + offset;
+    const ht_outcome *outcome = HT_OUTCOME(job->outcomes, index);
+    if (outcome->fate == HT_FATE_USED)
+        measure_series(
+            job, index,
+            ht_samples_find(job->study->samples, outcome->participant, outcome->trial)->series);
+}
+
+static void measure_samples(measuring *job) {
+    size_t count = job->outcomes->len;
+    for (job->first_trial = 0; job->first_trial < count; job->first_trial += TRIALS_PER_STEP) {
+        size_t end = MIN(job->first_trial + TRIALS_PER_STEP, count);
+        ht_parallel_for(end - job->first_trial, job->settings->work.threads, measure_recording,
+                        job);
+        for (size_t i = job->first_trial; i < end; i++)
+            ht_outcome_tell(HT_OUTCOME(job->outcomes, i), job->progress);
+        ht_progress_step(job->progress, "measuring trials", end, count);
+    }
+}
+
+static size_t trial_of(const measuring *job, size_t task) {
+    return g_array_index(job->clips, clip_task, task).trial;
+}
+
+static void track_clip(void *context, size_t task, const ht_progress *progress, GByteArray *reply) {
+    const measuring *job = context;
+    const ht_trial *trial = &job->study->trials[trial_of(job, task)];
+    ht_clip_settings settings = ht_trial_clip_settings(trial, job->settings);
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(ht_track_row));
+    ht_clip_info info = {.clock = ""};
+    clip_reply head = {0};
+    head.whole = ht_clip_track(trial->video_path, &settings, job->threads_per_clip, progress, rows,
+                               &info, &head.error);
+    head.frames_per_second = info.frames_per_second;
+    g_strlcpy(head.clock, info.clock, sizeof head.clock);
+    g_byte_array_append(reply, (const guint8 *)&head, sizeof head);
+    if (rows->len > 0)
+        g_byte_array_append(reply, (const guint8 *)rows->data, rows->len * sizeof(ht_track_row));
+}
+
+static void keep_remark(void *context, size_t task, const char *message) {
+    const measuring *job = context;
+    ht_outcome *outcome = HT_OUTCOME(job->outcomes, trial_of(job, task));
+    g_autofree char *earlier = outcome->remarks;
+    outcome->remarks = earlier ? g_strconcat(earlier, "; ", message, NULL) : g_strdup(message);
+}
+
+static bool take_track(const measuring *job, size_t index, const GByteArray *reply,
+                       ht_error *error) {
+    ht_outcome *outcome = HT_OUTCOME(job->outcomes, index);
+    const clip_reply *head = (const clip_reply *)reply->data;
+    const ht_track_row *rows = (const ht_track_row *)(head + 1);
+    outcome->clock = *head->clock ? g_intern_string(head->clock) : NULL;
+    outcome->frames_per_second = head->frames_per_second;
+    outcome->frames = (reply->len - sizeof *head) / sizeof *rows;
+    for (size_t i = 0; i < outcome->frames; i++)
+        outcome->lost_frames += isnan(rows[i].x) != 0;
+    if (head->whole) {
+        g_autoptr(ht_series) series = ht_track_series(rows, outcome->frames);
+        measure_series(job, index, series);
+    } else {
+        ht_outcome_drop(outcome, HT_FATE_FAILED, "%s", head->error.message);
+    }
+    if (!outcome->track_name || outcome->frames == 0)
+        return true;
+    g_autoptr(GString) table = ht_track_table(rows, outcome->frames);
+    g_autofree char *path = g_build_filename(job->out_folder, outcome->track_name, NULL);
+    return ht_file_write(path, table, error);
+}
+
+static bool finish_clip(void *context, size_t task, const GByteArray *reply, const char *death,
+                        ht_error *error) {
+    const measuring *job = context;
+    size_t index = trial_of(job, task);
+    if (reply && !take_track(job, index, reply, error))
+        return false;
+    if (!reply)
+        ht_outcome_drop(HT_OUTCOME(job->outcomes, index), HT_FATE_FAILED,
+                        "%s: the process that was reading it died (%s); convert the video with "
+                        "ffmpeg, or exclude the trial",
+                        job->study->trials[index].video_path, death);
+    ht_outcome_tell(HT_OUTCOME(job->outcomes, index), job->progress);
+    return true;
+}
+
+static int compare_longest_first(const void *first, const void *second) {
+    const clip_task *a = first, *b = second;
+    if (a->file_bytes != b->file_bytes)
+        return a->file_bytes > b->file_bytes ? -1 : 1;
+    return (a->frames < b->frames) - (a->frames > b->frames);
+}
+
+/* The longest clips go first, so that no worker is left with one at the end. They are judged by
+ * their size, since only a worker may open them. */
+static bool measure_videos(measuring *job, ht_error *error) {
+    g_autoptr(GArray) clips = job->clips = g_array_new(FALSE, FALSE, sizeof(clip_task));
+    for (size_t i = 0; i < job->outcomes->len; i++) {
+        const ht_trial *trial = &job->study->trials[i];
+        ht_outcome_tell(HT_OUTCOME(job->outcomes, i), job->progress);
+        if (HT_OUTCOME(job->outcomes, i)->fate != HT_FATE_USED)
+            continue;
+        struct stat status;
+        ht_track_request request = ht_trial_clip_settings(trial, job->settings).request;
+        clip_task task = {i, stat(trial->video_path, &status) == 0 ? (double)status.st_size : 0,
+                          request.end_frame < 0 ? INFINITY
+                                                : (double)request.end_frame - request.start_frame};
+        g_array_append_val(clips, task);
+    }
+    if (clips->len == 0)
+        return true;
+    g_array_sort(clips, compare_longest_first);
+    int threads = job->settings->work.threads, workers = (int)MIN((guint)threads, clips->len);
+    job->threads_per_clip = (threads + workers - 1) / workers;
+    ht_tasks tasks = {clips->len,    workers,    job,         "tracking",
+                      job->progress, track_clip, keep_remark, finish_clip};
+    return ht_workers_run(&tasks, error);
+}
+
+bool ht_study_measure(const ht_study *study, const ht_settings *settings, const char *out_folder,
+                      const ht_progress *progress, GArray *outcomes, ht_error *error) {
+    measuring job = {study, settings, out_folder, progress, .outcomes = outcomes};
+    if (!study->samples)
+        return measure_videos(&job, error);
+    measure_samples(&job);
+    return true;
+}
+
+GString *ht_features_table(const ht_study *study, const GArray *outcomes) {
+    const ht_header *header = study->table->header;
+    GString *csv = g_string_new(NULL);
+    for (int column = 0; column < header->count; column++)
+        if (*header->names[column])
+            ht_csv_text(csv, ht_header_is_identity(header, column) ? header->keys[column]
+                                                                   : header->names[column]);
+    for (size_t i = 0; i < HT_FEATURE_COUNT; i++)
+        ht_csv_text(csv, ht_feature_at(i)->name);
+    ht_csv_end_row(csv);
+    for (size_t row = 0; row < outcomes->len; row++) {
+        const ht_measurement *measurement = HT_OUTCOME(outcomes, row)->measurement;
+        if (!measurement)
+            continue;
+        for (int column = 0; column < header->count; column++)
+            if (*header->names[column])
+                ht_csv_text(csv, ht_table_cell(study->table, row, column));
+        for (size_t i = 0; i < HT_FEATURE_COUNT; i++)
+            ht_csv_number(csv, measurement->features[i]);
+        ht_csv_end_row(csv);
+    }
+    return csv;
+}

@@ -1,0 +1,54 @@
+/* What became of one trial. */
+#ifndef HT_PIPELINE_OUTCOME_H
+#define HT_PIPELINE_OUTCOME_H
+
+#include "core/progress.h"
+#include "kinematics/features.h"
+#include "report/summary.h"
+
+typedef enum {
+    HT_FATE_USED,
+    HT_FATE_EXCLUDED, /* by the user */
+    HT_FATE_LEFT_OUT, /* by a rule, such as the one on long gaps */
+    HT_FATE_FAILED,   /* its input is missing or broken; the command then exits with 1 */
+    HT_FATE_COUNT,
+} ht_fate;
+
+typedef struct {
+    ht_movement_summary summary;
+    double onset_seconds, offset_seconds;
+    double features[HT_FEATURE_COUNT];
+} ht_measurement;
+
+typedef struct {
+    const char *participant, *trial, *video, *condition; /* the table's text; may be empty */
+    size_t line;
+    ht_fate fate;
+    char *reason;      /* NULL for a trial that is used */
+    char *remarks;     /* from the tracker, or NULL */
+    char *track_name;  /* within the output folder; NULL when no track is kept */
+    const char *clock; /* NULL unless a video was opened */
+    double frames_per_second;
+    size_t frames, lost_frames;
+    ht_measurement *measurement; /* NULL when the trial has no features */
+} ht_outcome;
+
+/* Zeroed outcomes in an array that frees what they own. */
+GArray *ht_outcomes_new(size_t count);
+#define HT_OUTCOME(outcomes, index) (&g_array_index(outcomes, ht_outcome, index))
+
+size_t ht_outcomes_count(const GArray *outcomes, ht_fate fate);
+
+/* Fails if a trial failed, or none could be used. */
+bool ht_outcomes_check(const GArray *outcomes, ht_error *error);
+
+void ht_outcome_drop(ht_outcome *outcome, ht_fate fate, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* `cell` is the row's cell of the column `exclude`. */
+void ht_outcome_exclude(ht_outcome *outcome, const char *cell);
+
+/* Gives `progress` the remarks, and the reason unless the user excluded the trial. */
+void ht_outcome_tell(const ht_outcome *outcome, const ht_progress *progress);
+
+#endif

@@ -1,0 +1,28 @@
+/* The output folder. Its run.json lists the files that are ours to replace. */
+#ifndef HT_PIPELINE_OUTPUT_H
+#define HT_PIPELINE_OUTPUT_H
+
+#include "pipeline/outcome.h"
+
+#include <jansson.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+/* Gives each trial that will be tracked a safe `track_name` of its own, and adds it to `names`. */
+void ht_output_name_tracks(GArray *outcomes, GPtrArray *names);
+
+/* Removes the results of an earlier `command`, and records that `names` are about to be written.
+ * Changes nothing and fails if that would cost `input`, another command's results, or a file that
+ * we did not write. */
+bool ht_output_claim(const char *folder, const char *command, const char *input,
+                     const GPtrArray *names, ht_error *error);
+
+/* Frees `content`. */
+bool ht_output_write(const char *folder, const char *name, GString *content, ht_error *error);
+
+/* Writes run.json: those of `names` that now exist, and the members of `record`. With a NULL
+ * `record` it lists all of them, as work that has only begun. */
+bool ht_output_record(const char *folder, const char *command, const GPtrArray *names,
+                      json_t *record, ht_error *error);
+
+#endif

@@ -1,0 +1,126 @@
+/* The content of run.json. It holds neither times of day nor the number of threads, so that the
+ * same input gives the same bytes. */
+#include "pipeline/results.h"
+
+#include <math.h>
+
+static const char *const FATE_NAMES[HT_FATE_COUNT] = {
+    [HT_FATE_USED] = "used",
+    [HT_FATE_EXCLUDED] = "excluded",
+    [HT_FATE_LEFT_OUT] = "left_out",
+    [HT_FATE_FAILED] = "failed",
+};
+
+static const char *const VERDICT_NAMES[] = {
+    [HT_VERDICT_TOLD_APART] = "told_apart",
+    [HT_VERDICT_NOTHING_FOUND] = "nothing_found",
+    [HT_VERDICT_TOO_FEW] = "too_few",
+    [HT_VERDICT_UNTESTED] = "untested",
+};
+
+static json_t *text_value(const char *text) {
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    return valid ? json_string(valid) : json_null();
+}
+
+static json_t *number_value(double number) {
+    return isfinite(number) ? json_real(number) : json_null();
+}
+
+static void set_text(json_t *object, const char *key, const char *text) {
+    if (text && *text)
+        json_object_set_new(object, key, text_value(text));
+}
+
+static void set_count(json_t *object, const char *key, size_t count) {
+    json_object_set_new(object, key, json_integer((json_int_t)count));
+}
+
+static json_t *settings_record(const ht_results *results) {
+    ht_settings settings = results->settings;
+    ht_setting_groups groups = ht_settings_groups(&settings, results->stages & ~HT_STAGE_WORK);
+    json_t *record = json_object();
+    for (const ht_option_group *group = groups.list; group->options; group++)
+        for (const ht_option *option = group->options; option->name; option++) {
+            g_autofree char *text = ht_option_format(option, group->settings);
+            bool is_plain = text && option->kind != HT_OPTION_TEXT && option->count <= 1;
+            json_t *value = is_plain ? json_loads(text, JSON_DECODE_ANY, NULL) : NULL;
+            json_object_set_new(record, option->name, value ? value : text_value(text));
+        }
+    return record;
+}
+
+static json_t *trial_record(const ht_outcome *outcome) {
+    json_t *record =
+        json_pack("{ss ss}", "participant", outcome->participant, "trial", outcome->trial);
+    set_count(record, "line", outcome->line);
+    set_text(record, "condition", outcome->condition);
+    set_text(record, "status", FATE_NAMES[outcome->fate]);
+    set_text(record, "reason", outcome->reason);
+    set_text(record, "remarks", outcome->remarks);
+    set_text(record, "video", outcome->video);
+    if (outcome->clock) {
+        set_text(record, "track", outcome->frames > 0 ? outcome->track_name : NULL);
+        set_text(record, "clock", outcome->clock);
+        json_object_set_new(record, "fps", number_value(outcome->frames_per_second));
+        set_count(record, "frames", outcome->frames);
+        set_count(record, "lost_frames", outcome->lost_frames);
+    }
+    const ht_measurement *measurement = outcome->measurement;
+    if (measurement) {
+        json_object_set_new(record, "onset_time", number_value(measurement->onset_seconds));
+        json_object_set_new(record, "offset_time", number_value(measurement->offset_seconds));
+        set_count(record, "bridged_samples", measurement->summary.bridged_count);
+        set_count(record, "spikes", measurement->summary.spike_count);
+    }
+    return record;
+}
+
+static json_t *new_counts(void) {
+    json_t *counts = json_object();
+    for (int fate = 0; fate < HT_FATE_COUNT; fate++)
+        set_count(counts, FATE_NAMES[fate], 0);
+    return counts;
+}
+
+static void count_fate(json_t *counts, ht_fate fate) {
+    json_t *count = json_object_get(counts, FATE_NAMES[fate]);
+    json_integer_set(count, json_integer_value(count) + 1);
+}
+
+static json_t *classification_record(const ht_results *results) {
+    const ht_evaluation *evaluation = results->evaluation;
+    if (!results->settings.columns.label)
+        return json_null();
+    if (!evaluation)
+        return json_pack("{ss ss}", "verdict", "impossible", "reason",
+                         results->not_classified.message);
+    json_t *features = json_array();
+    for (size_t i = 0; i < evaluation->feature_count; i++)
+        json_array_append_new(features, text_value(results->labelled->rows.feature_names[i]));
+    return json_pack("{ss so ss si so}", "verdict", VERDICT_NAMES[evaluation->verdict], "p_value",
+                     number_value(evaluation->p_value), "best_model",
+                     evaluation->models[evaluation->best_model].name, "folds",
+                     evaluation->fold_count, "features", features);
+}
+
+json_t *ht_results_record(const ht_results *results, const char *answer) {
+    json_t *notes = json_array(), *trials = json_array();
+    json_t *counts = new_counts(), *conditions = json_object();
+    for (guint i = 0; i < results->notes->len; i++)
+        json_array_append_new(notes, text_value(results->notes->pdata[i]));
+    for (guint i = 0; i < results->outcomes->len; i++) {
+        const ht_outcome *outcome = HT_OUTCOME(results->outcomes, i);
+        json_array_append_new(trials, trial_record(outcome));
+        count_fate(counts, outcome->fate);
+        if (*outcome->condition && !json_object_get(conditions, outcome->condition))
+            json_object_set_new(conditions, outcome->condition, new_counts());
+        if (*outcome->condition)
+            count_fate(json_object_get(conditions, outcome->condition), outcome->fate);
+    }
+    return json_pack("{so sb si so so so so so so so}", "input", text_value(results->input),
+                     "simulated", results->settings.simulated, "seed", results->settings.work.seed,
+                     "settings", settings_record(results), "answer", text_value(answer),
+                     "classification", classification_record(results), "notes", notes, "counts",
+                     counts, "counts_by_condition", conditions, "trials", trials);
+}

@@ -1,0 +1,31 @@
+/* All that `run` or `classify` found, and the files that tell it. */
+#ifndef HT_PIPELINE_RESULTS_H
+#define HT_PIPELINE_RESULTS_H
+
+#include "pipeline/output.h"
+#include "pipeline/settings.h"
+
+typedef struct {
+    const char *input;
+    ht_settings settings;
+    unsigned stages;
+    GArray *outcomes;
+    GPtrArray *notes; /* all that the user was told, but for what is in the outcomes */
+
+    ht_table *features; /* the table that is classified */
+    ht_labelled *labelled;
+    ht_evaluation *evaluation;
+    ht_error not_classified; /* why there is a label but no evaluation */
+} ht_results;
+
+/* The tables of an evaluation. The list ends in a NULL name. */
+typedef struct {
+    const char *name;
+    GString *(*make)(const ht_results *results);
+} ht_score_table;
+extern const ht_score_table ht_score_tables[];
+
+/* The members of run.json. The caller frees the object. */
+json_t *ht_results_record(const ht_results *results, const char *answer);
+
+#endif

@@ -1,0 +1,73 @@
+#include "pipeline/settings.h"
+
+#include "datasets/folder.h"
+
+#include <math.h>
+#include <string.h>
+
+static const ht_option joint_options[] = {
+    {"joint", "NAME",
+     "the point to analyse in a table of samples (default: the only one, else index_tip)",
+     HT_OPTION_TEXT, .offset = offsetof(ht_settings, joint)},
+    {0},
+};
+
+static const ht_option simulated_options[] = {
+    {"simulated", NULL, "mark the results as those of simulated data", HT_OPTION_FLAG,
+     .offset = offsetof(ht_settings, simulated)},
+    {0},
+};
+
+ht_settings ht_settings_defaults(void) {
+    return (ht_settings){
+        .clip = {ht_track_request_defaults(), ht_tracker_defaults(), ht_video_defaults()},
+        .smoothing = ht_smooth_defaults(),
+        .segmenting = ht_segment_defaults(),
+        .evaluation = ht_evaluation_defaults(),
+        .work = ht_work_defaults(),
+    };
+}
+
+ht_setting_groups ht_settings_groups(ht_settings *settings, unsigned stages) {
+    const struct {
+        unsigned stage;
+        ht_option_group group;
+    } all[] = {
+        {HT_STAGE_CLASSIFY, {ht_column_options, &settings->columns}},
+        {HT_STAGE_TRACK, {ht_track_request_options, &settings->clip.request}},
+        {HT_STAGE_TRACK, {ht_video_options, &settings->clip.video}},
+        {HT_STAGE_TRACK, {ht_tracker_options, &settings->clip.tracker}},
+        {HT_STAGE_SMOOTH, {joint_options, settings}},
+        {HT_STAGE_SMOOTH, {ht_smooth_options, &settings->smoothing}},
+        {HT_STAGE_SEGMENT, {ht_segment_options, &settings->segmenting}},
+        {HT_STAGE_CLASSIFY, {ht_evaluation_options, &settings->evaluation}},
+        {HT_STAGE_CLASSIFY, {simulated_options, settings}},
+        {HT_STAGE_WORK, {ht_work_options, &settings->work}},
+    };
+    ht_setting_groups groups = {0};
+    G_STATIC_ASSERT(G_N_ELEMENTS(all) < G_N_ELEMENTS(groups.list));
+    for (size_t i = 0, count = 0; i < G_N_ELEMENTS(all); i++)
+        if (all[i].stage & stages)
+            groups.list[count++] = all[i].group;
+    return groups;
+}
+
+bool ht_settings_for_study(ht_settings *settings, const char *study, ht_settings_override override,
+                           void *context, ht_error *error) {
+    ht_settings given = ht_settings_defaults();
+    given.smoothing.window_ms = NAN;
+    *settings = ht_settings_defaults();
+    if (!override(context, &given, error) ||
+        !ht_study_load_settings(study, ht_settings_groups(settings, HT_STAGES_ALL).list, error))
+        return false;
+    /* Where two options say one thing in different ways, giving either overrules both. */
+    if (ht_request_has_start(&given.clip.request)) {
+        memcpy(settings->clip.request.point, given.clip.request.point, sizeof(double[2]));
+        memcpy(settings->clip.request.box, given.clip.request.box, sizeof(double[4]));
+    }
+    if (!isnan(given.smoothing.window_ms))
+        settings->smoothing.window_fraction = NAN;
+    if (!isnan(given.segmenting.threshold_percent) || !isnan(given.segmenting.threshold_speed))
+        settings->segmenting.threshold_percent = settings->segmenting.threshold_speed = NAN;
+    return override(context, settings, error);
+}

@@ -1,0 +1,46 @@
+/* Every setting of the pipeline in one place, since a study.ini may hold any of them. */
+#ifndef HT_PIPELINE_SETTINGS_H
+#define HT_PIPELINE_SETTINGS_H
+
+#include "filters/smooth.h"
+#include "kinematics/segment.h"
+#include "pipeline/clip.h"
+#include "pipeline/labelled.h"
+
+typedef struct {
+    ht_column_settings columns;
+    bool simulated;
+    ht_clip_settings clip;
+    const char *joint;
+    ht_smooth_settings smoothing;
+    ht_segment_settings segmenting;
+    ht_evaluation_settings evaluation;
+    ht_work_settings work;
+} ht_settings;
+
+/* A command takes the options of the stages that it runs. */
+enum {
+    HT_STAGE_TRACK = 1 << 0,
+    HT_STAGE_SMOOTH = 1 << 1,
+    HT_STAGE_SEGMENT = 1 << 2,
+    HT_STAGE_CLASSIFY = 1 << 3,
+    HT_STAGE_WORK = 1 << 4, /* --threads and --seed */
+    HT_STAGES_TO_FEATURES = HT_STAGE_TRACK | HT_STAGE_SMOOTH | HT_STAGE_SEGMENT,
+    HT_STAGES_ALL = HT_STAGES_TO_FEATURES | HT_STAGE_CLASSIFY | HT_STAGE_WORK,
+};
+
+typedef struct {
+    ht_option_group list[11];
+} ht_setting_groups;
+
+ht_settings ht_settings_defaults(void);
+ht_setting_groups ht_settings_groups(ht_settings *settings, unsigned stages);
+
+/* Sets the options that the caller was given. */
+typedef bool (*ht_settings_override)(void *context, ht_settings *settings, ht_error *error);
+
+/* The defaults, then the study's study.ini over them, then the caller's options over those. */
+bool ht_settings_for_study(ht_settings *settings, const char *study, ht_settings_override override,
+                           void *context, ht_error *error);
+
+#endif
