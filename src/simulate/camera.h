@@ -1,0 +1,38 @@
+/* Where the camera puts the scene in the picture: mirrored or not, and perhaps shaking. */
+#ifndef HT_SIMULATE_CAMERA_H
+#define HT_SIMULATE_CAMERA_H
+
+#include "simulate/design.h"
+
+enum {
+    HT_SHAKE_WAVES = 6
+};
+
+typedef struct {
+    ht_place centre;
+    bool mirrored;
+    struct {
+        ht_place shift;
+        double roll_degrees, hertz, phase;
+    } shake[HT_SHAKE_WAVES];
+    int shake_count;
+} ht_camera;
+
+/* Mirrors left and right if need be, then turns and scales, then shifts. */
+typedef struct {
+    bool mirrored;
+    ht_place turn, shift;
+} ht_view;
+
+ht_camera ht_camera_draw(const ht_design *design, ht_trial_id id);
+ht_view ht_camera_view(const ht_camera *camera, double seconds);
+
+static inline ht_place ht_view_direction(const ht_view *view, ht_place direction) {
+    return view->turn * (view->mirrored ? -conj(direction) : direction);
+}
+
+static inline ht_place ht_view_place(const ht_view *view, ht_place place) {
+    return ht_view_direction(view, place) + view->shift;
+}
+
+#endif

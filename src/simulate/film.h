@@ -1,0 +1,9 @@
+#ifndef HT_SIMULATE_FILM_H
+#define HT_SIMULATE_FILM_H
+
+#include "simulate/trial.h"
+
+/* Renders every frame of the trial into an H.264 file. */
+bool ht_film(const ht_trial *trial, const char *path, ht_error *error);
+
+#endif

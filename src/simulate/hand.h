@@ -1,0 +1,23 @@
+/* An arm and a pointing hand, seen from the side. */
+#ifndef HT_SIMULATE_HAND_H
+#define HT_SIMULATE_HAND_H
+
+#include "simulate/reach.h"
+#include "simulate/shape.h"
+
+/* One participant's. Lengths are in units. */
+typedef struct {
+    double unit_px;
+    float finger_radius, finger_length, palm_radius, palm_length, forearm_length;
+    double bend_degrees; /* of the finger's middle joint */
+    ht_surface skin, sleeve;
+    float nail_gain;  /* the nail's brightness over the skin's */
+    float wall_level; /* of the wall that this skin stands out from */
+} ht_hand;
+
+ht_hand ht_hand_draw(const ht_design *design, int participant);
+
+/* The pose's tip is the centre of the half circle that ends the index finger. */
+void ht_hand_add(ht_shapes *shapes, const ht_hand *hand, ht_pose pose);
+
+#endif

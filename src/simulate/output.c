@@ -1,0 +1,70 @@
+#include "simulate/output.h"
+
+#include "core/file.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <string.h>
+
+static const char marker_name[] = "study.ini";
+/* The drafts are clips that an interrupted run left. */
+static const char own_names[] =
+    "^(\\.draft-[0-9A-Za-z]{6}|study\\.ini|(trials|planted|samples)\\.csv|"
+    "p[0-9]{2,}_t[0-9]{2,}\\.(mp4|truth\\.csv))$";
+
+bool ht_output_write(const char *folder, const char *name, GString *content, ht_error *error) {
+    g_autoptr(GString) owned = content;
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return ht_file_write(path, owned, error);
+}
+
+static bool is_marked(const char *folder) {
+    g_autofree char *path = g_build_filename(folder, marker_name, NULL);
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    return g_key_file_load_from_file(file, path, G_KEY_FILE_NONE, NULL) &&
+           g_key_file_get_boolean(file, "handtrace", "simulated", NULL);
+}
+
+/* The options stand in a comment, so that other commands do not take them for their own. */
+static GString *marker_text(const ht_design *design) {
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "# handtrace simulate --seed=%d", design->seed);
+    for (const ht_option *option = ht_simulate_options; option->name; option++) {
+        g_autofree char *value = ht_option_format(option, &design->settings);
+        g_string_append_printf(text, " --%s=%s", option->name, g_strdelimit(value, "\r\n", ' '));
+    }
+    return g_string_append(text, "\n[handtrace]\nsimulated = true\n");
+}
+
+static bool list_stale_files(const char *folder, GPtrArray *paths, ht_error *error) {
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, &cause);
+    if (!listing)
+        return ht_fail(error, "%s; give -o a folder that you can read", cause->message);
+    bool marked = is_marked(folder);
+    for (const char *name; (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        GStatBuf status;
+        if (!marked || !g_regex_match_simple(own_names, name, G_REGEX_RAW, 0) ||
+            g_lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
+            return ht_fail(error,
+                           "%s: holds %s, which is not part of a simulated study; give -o a new or "
+                           "empty folder",
+                           folder, name);
+        /* The marker stays throughout, so that an interrupted run can be run again. */
+        if (strcmp(name, marker_name) != 0)
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+    }
+    return true;
+}
+
+bool ht_output_claim(const char *folder, const ht_design *design, ht_error *error) {
+    g_autoptr(GPtrArray) stale = g_ptr_array_new_with_free_func(g_free);
+    if (!ht_folder_make(folder, error) || !list_stale_files(folder, stale, error))
+        return false;
+    for (guint i = 0; i < stale->len; i++)
+        if (g_unlink(stale->pdata[i]) != 0)
+            return ht_fail(error, "%s: cannot be removed (%s); give -o a new folder",
+                           (const char *)stale->pdata[i], g_strerror(errno));
+    return ht_output_write(folder, marker_name, marker_text(design), error);
+}

@@ -1,0 +1,14 @@
+/* The folder that a simulated study goes into. */
+#ifndef HT_SIMULATE_OUTPUT_H
+#define HT_SIMULATE_OUTPUT_H
+
+#include "simulate/design.h"
+
+/* Leaves `folder` holding only a study.ini that marks it as simulated. Touches nothing, and fails,
+ * if it holds anything but an earlier simulated study. */
+bool ht_output_claim(const char *folder, const ht_design *design, ht_error *error);
+
+/* Takes over `content`. */
+bool ht_output_write(const char *folder, const char *name, GString *content, ht_error *error);
+
+#endif

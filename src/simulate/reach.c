@@ -1,0 +1,95 @@
+/* A reach is the sum of two minimum-jerk submovements (Flash and Hogan): a primary one along a
+ * parabola, which falls short, and a straight correction that starts as the primary one dies away.
+ * Each parameter is the participant's habit plus the trial's own scatter. The dose enters only
+ * after all draws, so with a dose of zero nothing can depend on parallax. */
+#include "simulate/reach.h"
+
+static const double reaction_seconds_per_dose = 0.09;
+static const double correction_seconds_per_dose = 0.05;
+static const double correction_units_per_dose = 30;
+static const double last_rest_seconds = 0.1;
+
+typedef struct {
+    ht_random habit, scatter;
+} variation;
+
+/* Scatter is normal, cut at three deviations so that times stay positive and places in view. */
+static double vary(variation *source, double low, double high, double deviation) {
+    double normal = ht_random_normal(&source->scatter);
+    return ht_random_uniform(&source->habit, low, high) + deviation * CLAMP(normal, -3, 3);
+}
+
+static void draw_path(ht_reach *reach, const ht_design *design, variation *source, double dose) {
+    ht_random layout = ht_design_stream(design, (ht_trial_id){0}, HT_DRAW_LAYOUT);
+    double screen = ht_random_uniform(&layout, 0.06, 0.13);
+    double start_down = ht_random_uniform(&layout, 0.45, 0.76);
+    double target_down = ht_random_uniform(&layout, 0.27, 0.55);
+    double unit_px = ht_design_unit_px(design);
+
+    double start_across = vary(source, 0.68, 0.74, 0.01);
+    reach->start =
+        ht_design_place(design, start_across, start_down + vary(source, -0.03, 0.03, 0.012));
+    reach->screen_x = screen * design->settings.width;
+    reach->target = ht_design_place(design, screen, target_down + vary(source, 0, 0, 0.04));
+    reach->target += 18 * unit_px;
+
+    ht_place chord = reach->target - reach->start;
+    double shortfall_units = vary(source, 14, 22, 3) + dose * correction_units_per_dose;
+    reach->correction = chord / cabs(chord) * shortfall_units * unit_px;
+    reach->correction *= ht_turn_degrees(vary(source, -10, 10, 15));
+    reach->bow = chord * I * vary(source, 0.03, 0.1, 0.015);
+
+    double beyond_px = vary(source, 50, 80, 8) * unit_px;
+    if (design->hazards.leaving)
+        reach->bow = -I * (cimag(reach->start + (chord - reach->correction) / 2) + beyond_px);
+}
+
+static void draw_times(ht_reach *reach, const ht_design *design, variation *source, double dose) {
+    reach->stimulus_seconds = round(ht_random_uniform(&source->scatter, 30, 70)) / 1000;
+    reach->reaction_seconds = vary(source, 0.17, 0.22, 0.015) + dose * reaction_seconds_per_dose;
+    reach->primary_seconds = vary(source, 0.32, 0.42, 0.02) * (design->hazards.leaving ? 1.6 : 1);
+    reach->correction_start_seconds =
+        ht_reach_onset_seconds(reach) + reach->primary_seconds - vary(source, 0.04, 0.06, 0.008);
+    reach->correction_seconds = vary(source, 0.13, 0.16, 0.01) + dose * correction_seconds_per_dose;
+    reach->clip_seconds = ht_reach_offset_seconds(reach) + last_rest_seconds;
+}
+
+static void draw_turn(ht_reach *reach, const ht_design *design, variation *source) {
+    double middle_degrees = vary(source, -5, 12, 3);
+    reach->turn_degrees = vary(source, 8, 18, 2);
+    reach->growth = 1;
+    if (design->hazards.turning) {
+        reach->turn_degrees = ht_draw_signed(&source->scatter, 40, 60);
+        reach->growth = exp(ht_draw_signed(&source->scatter, log(1.15), log(1.35)));
+    }
+    reach->start_degrees = middle_degrees - reach->turn_degrees / 2;
+}
+
+ht_reach ht_reach_draw(const ht_design *design, ht_trial_id id, double dose) {
+    variation source = {ht_design_stream(design, (ht_trial_id){id.participant, 0}, HT_DRAW_REACH),
+                        ht_design_stream(design, id, HT_DRAW_REACH)};
+    ht_reach reach;
+    draw_path(&reach, design, &source, dose);
+    draw_times(&reach, design, &source, dose);
+    draw_turn(&reach, design, &source);
+    return reach;
+}
+
+static double minimum_jerk(double elapsed_seconds, double duration_seconds) {
+    double phase = CLAMP(elapsed_seconds / duration_seconds, 0, 1);
+    return phase * phase * phase * (10 + phase * (6 * phase - 15));
+}
+
+ht_pose ht_reach_pose(const ht_reach *reach, double seconds) {
+    double primary = minimum_jerk(seconds - ht_reach_onset_seconds(reach), reach->primary_seconds);
+    double corrected =
+        minimum_jerk(seconds - reach->correction_start_seconds, reach->correction_seconds);
+    ht_place chord = reach->target - reach->correction - reach->start;
+    return (ht_pose){
+        .tip = reach->start + primary * chord + 4 * primary * (1 - primary) * reach->bow +
+               corrected * reach->correction,
+        .degrees = reach->start_degrees + primary * reach->turn_degrees,
+        .scale = pow(reach->growth, primary),
+        .progress = primary,
+    };
+}

@@ -1,0 +1,51 @@
+#include "simulate/simulate.h"
+
+ht_simulate_settings ht_simulate_defaults(void) {
+    return (ht_simulate_settings){
+        .participants = 4,
+        .trials = 6,
+        .levels = 2,
+        .effect = 1,
+        .hazards = "none",
+        .width = 800,
+        .height = 600,
+        .frames_per_second = 500,
+        .texture = 1,
+        .noise_levels = 2,
+        .compression = 18,
+        .jitter_px = 0.3,
+    };
+}
+
+#define FIELD(name) offsetof(ht_simulate_settings, name)
+
+const ht_option ht_simulate_options[] = {
+    {"participants", "N", "people in the study", HT_OPTION_INTEGER, FIELD(participants),
+     .minimum = 1, .maximum = 10000},
+    {"trials", "N", "trials for each participant", HT_OPTION_INTEGER, FIELD(trials), .minimum = 1,
+     .maximum = 10000},
+    {"levels", "N", "values of parallax, evenly spaced from -6 to 6", HT_OPTION_INTEGER,
+     FIELD(levels), .minimum = 2, .maximum = 13},
+    {"effect", "SIZE", "how strongly parallax acts; 0 for not at all", HT_OPTION_NUMBER,
+     FIELD(effect), .minimum = 0, .maximum = 3},
+    {"hazards", "LIST", "difficulties for a tracker: names with commas between, all, or none",
+     HT_OPTION_TEXT, .offset = FIELD(hazards)},
+    {"width", "PX", "of the picture; even", HT_OPTION_INTEGER, FIELD(width), .minimum = 160,
+     .maximum = 4096},
+    {"height", "PX", "of the picture; even", HT_OPTION_INTEGER, FIELD(height), .minimum = 120,
+     .maximum = 4096},
+    {"fps", "N", "frames a second", HT_OPTION_NUMBER, FIELD(frames_per_second), .minimum = 10,
+     .maximum = 10000},
+    {"colour", NULL, "film in colour instead of grey", HT_OPTION_FLAG, .offset = FIELD(colour)},
+    {"texture", "SIZE", "strength of the skin's texture; 0 for smooth skin", HT_OPTION_NUMBER,
+     FIELD(texture), .minimum = 0, .maximum = 3},
+    {"noise", "LEVELS", "standard deviation of the sensor's noise, in grey levels",
+     HT_OPTION_NUMBER, FIELD(noise_levels), .minimum = 0, .maximum = 50},
+    {"compression", "N", "x264's CRF; 0 is lossless", HT_OPTION_INTEGER, FIELD(compression),
+     .minimum = 0, .maximum = 51},
+    {"samples-only", NULL, "write noisy samples and no video", HT_OPTION_FLAG,
+     .offset = FIELD(samples_only)},
+    {"jitter", "PX", "standard deviation of the noise in those samples", HT_OPTION_NUMBER,
+     FIELD(jitter_px), .minimum = 0, .maximum = 50},
+    {0},
+};

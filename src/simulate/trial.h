@@ -1,0 +1,29 @@
+/* All that decides where a trial's fingertip is in the picture, and whether it can be seen. */
+#ifndef HT_SIMULATE_TRIAL_H
+#define HT_SIMULATE_TRIAL_H
+
+#include "simulate/camera.h"
+#include "simulate/reach.h"
+
+typedef struct {
+    const ht_design *design;
+    ht_trial_id id;
+    double parallax;
+    ht_reach reach;
+    ht_camera camera;
+    double post_x, post_half_width_px; /* no width without the occluder */
+    int frame_count;
+} ht_trial;
+
+typedef struct {
+    double seconds;
+    ht_place point; /* in the picture */
+    bool visible;
+} ht_truth;
+
+/* Fills in the `design->settings.trials` trials of one participant. */
+void ht_trials_draw(const ht_design *design, int participant, ht_trial *trials);
+
+ht_truth ht_trial_truth(const ht_trial *trial, int frame);
+
+#endif
