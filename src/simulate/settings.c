@@ -12,7 +12,7 @@ ht_simulate_settings ht_simulate_defaults(void) {
         .frames_per_second = 500,
         .texture = 1,
         .noise_levels = 2,
-        .compression = 18,
+        .compression = 22,
         .jitter_px = 0.3,
     };
 }
