@@ -188,25 +188,23 @@ static void measure_speed(const ht_motion *motion, size_t first, size_t count, d
     out->peakVelX2ndHalf = greatest_of(speed + count / 2, count - count / 2);
 }
 
-/* Whether the values fall `depth` below the peak, going one way, before they rise above it. */
-static bool falls_away(const double *values, ptrdiff_t count, ptrdiff_t peak, ptrdiff_t direction,
-                       double depth) {
-    for (ptrdiff_t i = peak; i >= 0 && i < count && values[i] <= values[peak]; i += direction)
-        if (values[peak] - values[i] >= depth)
-            return true;
-    return false;
-}
-
-/* A flat top is one peak, and the ends are none. */
-static int count_peaks(const double *values, ptrdiff_t count, double prominence) {
-    int peaks = 0;
-    for (ptrdiff_t i = 1; i + 1 < count; i++) {
-        if (values[i] <= values[i - 1])
-            continue;
-        while (i + 2 < count && values[i + 1] == values[i])
-            i++;
-        peaks += values[i + 1] < values[i] && falls_away(values, count, i, -1, prominence) &&
-                 falls_away(values, count, i, 1, prominence);
+/* A peak has that prominence if the values rise that far to it and fall that far from it, with
+ * nothing higher between. A flat top is one peak; equal tops with a dip between are one each. */
+static int count_peaks(const double *values, size_t count, double prominence) {
+    int peaks = 0, tops = 0; /* no tops: the values are falling, and `extreme` is their least */
+    double extreme = values[0];
+    for (size_t i = 1; i < count && prominence > 0; i++) {
+        double rise = values[i] - extreme;
+        if (tops ? rise > 0 : rise >= prominence) {
+            tops = 1;
+            extreme = values[i];
+        } else if (tops ? -rise >= prominence : rise < 0) {
+            peaks += tops;
+            tops = 0;
+            extreme = values[i];
+        } else if (tops && rise == 0 && values[i - 1] < values[i]) {
+            tops++;
+        }
     }
     return peaks;
 }
@@ -227,8 +225,7 @@ static void measure_acceleration(const double *acceleration, size_t count, doubl
     out->accStd = sqrt(squares / (double)count);
     out->acc25 = ht_quantile(scratch, count, 0.25);
     out->acc75 = ht_quantile(scratch, count, 0.75);
-    out->accNumOfPeaks =
-        count_peaks(acceleration, (ptrdiff_t)count, 0.05 * (out->maxAcc - out->minAcc));
+    out->accNumOfPeaks = count_peaks(acceleration, count, 0.05 * (out->maxAcc - out->minAcc));
     out->maxAcc1stHalf = acceleration[early.greatest];
     out->maxAcc2ndHalf = acceleration[half + late.greatest];
     out->meanAcc1stHalf = early.mean;

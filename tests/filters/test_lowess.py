@@ -1,0 +1,59 @@
+"""`smooth` against statsmodels and NumPy."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from program import handtrace
+from statsmodels.nonparametric.smoothers_lowess import lowess
+
+
+def simulate(count, clock):
+    random = np.random.default_rng(count)
+    steps = np.full(count, 0.002) if clock == "even" else random.uniform(0.0005, 0.003, count)
+    if clock == "repeated":
+        steps[5::9] = 0
+    times = np.cumsum(steps)
+    table = pd.DataFrame({"t": times, "x": 300 * np.sin(4 * times), "y": 90 * times**2})
+    table[["x", "y"]] += random.normal(size=(count, 2))
+    table.loc[::23, "x"] += 12
+    return table
+
+
+def smooth(folder, table, *options):
+    table.to_csv(folder / "in.csv", index=False)
+    handtrace("smooth", folder / "in.csv", "-o", folder / "out.csv", *options)
+    return pd.read_csv(folder / "out.csv", float_precision="round_trip")
+
+
+@pytest.mark.parametrize("clock", ["even", "uneven", "repeated"])
+@pytest.mark.parametrize("passes", [0, 3])
+@pytest.mark.parametrize("count, share", [(41, 0.3), (400, 0.1), (700, 0.5), (300, 1)])
+def test_lowess_agrees_with_statsmodels(tmp_path, count, share, passes, clock):
+    table = simulate(count, clock)
+    options = ["--window-fraction", share, "--robust-passes", passes, "--keep-spikes"]
+    result = smooth(tmp_path, table, *options)
+    for axis in "xy":
+        expected = lowess(table[axis], table.t, share, passes, return_sorted=False)
+        assert np.abs(result[axis].to_numpy() - expected).max() < 1e-9
+
+
+@pytest.mark.parametrize("name, degree", [("lowess", 1), ("loess", 2)])
+def test_a_window_by_time_agrees_with_polyfit(tmp_path, name, degree):
+    table = simulate(200, "repeated")
+    result = smooth(tmp_path, table, "--filter", name, "--window", 60, "--keep-spikes")
+    assert len(result) == len(table)
+    for row, now in enumerate(table.t):
+        radius = max(0.03, 0.06 - min(now - table.t.min(), table.t.max() - now))
+        root_weight = np.clip(1 - np.abs((table.t - now) / radius) ** 3, 0, 1) ** 1.5
+        position = np.polyfit(table.t - now, table.x, degree, w=root_weight)[-1]
+        velocity = np.polyfit(table.t - now, table[["x", "y"]], 2, w=root_weight)[-2]
+        assert result.x[row] == pytest.approx(position, abs=1e-8)
+        assert result.speed[row] == pytest.approx(np.hypot(*velocity), rel=1e-8)
+
+
+def test_a_clock_that_counts_from_1970_changes_nothing(tmp_path):
+    table = simulate(300, "even").assign(t=np.arange(300) / 512)
+    early = smooth(tmp_path, table)
+    late = smooth(tmp_path, table.assign(t=table.t + 2**31))
+    columns = ["x", "y", "speed", "acceleration"]
+    np.testing.assert_allclose(late[columns], early[columns], rtol=1e-9, equal_nan=False)
