@@ -11,7 +11,7 @@ enum {
     RIGHT = WIDTH - 14,
     TOP = 8,
     BOTTOM = HEIGHT - 42,
-    TICK_SPACING = 42 /* at least */
+    TICK_SPACING = 38 /* at least */
 };
 
 typedef struct {
@@ -57,7 +57,7 @@ static void fit_axes(const ht_line_chart *chart, axis *x, axis *y) {
         const ht_line *line = &chart->lines[index];
         for (size_t i = 0; i < line->count; i++)
             if (isfinite(line->x[i]) && isfinite(line->y[i])) {
-                include(x, line->x[i]);
+                include(x, chart->x_limit > 0 ? fmin(line->x[i], chart->x_limit) : line->x[i]);
                 include(y, chart->y_limit > 0 ? fmin(line->y[i], chart->y_limit) : line->y[i]);
             }
     }

@@ -35,5 +35,8 @@ ht_numeral ht_significant(double value, int digits) {
         return ht_fixed(value, 0);
     if (size < 1e-4 || size >= 1e7)
         return numeral(value, digits, 'g');
-    return ht_fixed(value, MAX(0, digits - 1 - (int)floor(log10(size))));
+    /* The power is that of the rounded value, so that 99.99 and 100 read alike. */
+    ht_numeral rounded = numeral(size, digits - 1, 'e');
+    int power = (int)g_ascii_strtoll(strchr(rounded.text, 'e') + 1, NULL, 10);
+    return ht_fixed(value, MAX(0, digits - 1 - power));
 }

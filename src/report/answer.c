@@ -15,7 +15,7 @@ G_GNUC_PRINTF(3, 4)
 static void say(GArray *answer, ht_statement_kind kind, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    ht_statement statement = {kind, g_strdup_vprintf(format, arguments)};
+    ht_statement statement = {kind, g_strdup_vprintf(format, arguments), 0};
     va_end(arguments);
     g_array_append_val(answer, statement);
 }
@@ -74,43 +74,48 @@ static void append_direction(GString *text, const ht_overview *overview,
                            ht_significant(high->median, contrast->digits).text, unit.text,
                            pair ? "than" : "and lowest", low_name, least.text, unit.text);
     if (contrast->compared > 1)
-        g_string_append_printf(text, " It goes that way in %zu of %zu participants.",
-                               contrast->agreeing, contrast->compared);
+        g_string_append_printf(text, " %s that way in %zu of %zu participants.",
+                               pair ? "It goes" : "Those two differ", contrast->agreeing,
+                               contrast->compared);
 }
 
 static void say_features(GArray *answer, const ht_overview *overview) {
     size_t count = ht_leading_feature_count(overview->input->evaluation);
     say(answer, HT_SAY_PARAGRAPH, "%s",
-        count ? "The model relied most on:" : "No single feature stands out.");
+        count ? "The features that the model relied on most:" : "No single feature stands out.");
     for (size_t rank = 0; rank < count; rank++) {
         g_autofree ht_contrast *contrast = ht_contrast_new(overview, rank);
         const ht_feature *feature = ht_feature_find(contrast->name);
         g_autofree char *quoted = ht_quoted(contrast->name);
-        g_autoptr(GString) text = g_string_new(feature ? feature->name : quoted);
+        g_autoptr(GString) text = g_string_new(feature ? feature->help : quoted);
+        text->str[0] = g_ascii_toupper(text->str[0]);
+        size_t subject_bytes = text->len;
         if (feature)
-            g_string_append_printf(text, " (%s)", feature->help);
+            g_string_append_printf(text, " (%s)", feature->name);
         append_direction(g_string_append_c(text, ' '), overview, contrast);
         if (feature && feature->caution)
             g_string_append_printf(text, " Caution: %s.", feature->caution);
         say(answer, HT_SAY_ITEM, "%s", text->str);
+        g_array_index(answer, ht_statement, answer->len - 1).subject_bytes = subject_bytes;
     }
 }
 
-static void say_told_apart(GArray *answer, const ht_overview *overview, const char *label) {
+static void say_told_apart(GArray *answer, const ht_overview *overview, const char *of_label) {
     const ht_evaluation *evaluation = overview->input->evaluation;
     double score = evaluation->models[evaluation->best_model].balanced_accuracy;
     bool weak = score - evaluation->chance < WEAK_GAIN * (1 - evaluation->chance);
-    say(answer, HT_SAY_HEADLINE, "The conditions of %s can be told apart%s.", label,
+    say(answer, HT_SAY_HEADLINE, "The conditions%s can be told apart%s.", of_label,
         weak ? ", though only weakly" : "");
     say_score(answer, evaluation);
     if (evaluation->chance < 0.5)
         say(answer, HT_SAY_PARAGRAPH,
-            "So at least one condition differs from the rest; not every pair need differ.");
+            "That shows that some conditions differ, not that every pair does.");
     say_features(answer, overview);
 }
 
-static void say_nothing_found(GArray *answer, const ht_evaluation *evaluation, const char *label) {
-    say(answer, HT_SAY_HEADLINE, "Nothing was found that tells the conditions of %s apart.", label);
+static void say_nothing_found(GArray *answer, const ht_evaluation *evaluation,
+                              const char *of_label) {
+    say(answer, HT_SAY_HEADLINE, "Nothing was found that tells the conditions%s apart.", of_label);
     say_score(answer, evaluation);
     say(answer, HT_SAY_PARAGRAPH,
         "Shuffled labels often score as well, so the importance ranking means nothing. This does "
@@ -119,12 +124,12 @@ static void say_nothing_found(GArray *answer, const ht_evaluation *evaluation, c
         ht_counted(evaluation->rows, "trial").text);
 }
 
-static void say_untested(GArray *answer, const ht_evaluation *evaluation, const char *label) {
+static void say_untested(GArray *answer, const ht_evaluation *evaluation, const char *of_label) {
     if (evaluation->verdict == HT_VERDICT_TOO_FEW)
         say(answer, HT_SAY_HEADLINE,
-            "There are too few trials to say whether the conditions of %s differ.", label);
+            "There are too few trials to say whether the conditions%s differ.", of_label);
     else
-        say(answer, HT_SAY_HEADLINE, "Whether the conditions of %s differ was not tested.", label);
+        say(answer, HT_SAY_HEADLINE, "Whether the conditions%s differ was not tested.", of_label);
     if (evaluation->shortage == HT_SHORTAGE_TRIALS)
         say(answer, HT_SAY_PARAGRAPH,
             "%zu trials are too few for significance: a test needs two conditions of at least %d "
@@ -163,29 +168,30 @@ static void warn_of_models(GArray *answer, const ht_evaluation *evaluation) {
             ht_counted(evaluation->untrained_trials, "trial").text);
 }
 
-static void say_evaluation(GArray *answer, const ht_overview *overview, const char *label) {
+static void say_evaluation(GArray *answer, const ht_overview *overview, const char *of_label) {
     const ht_evaluation *evaluation = overview->input->evaluation;
     if (evaluation->verdict == HT_VERDICT_TOLD_APART)
-        say_told_apart(answer, overview, label);
+        say_told_apart(answer, overview, of_label);
     else if (evaluation->verdict == HT_VERDICT_NOTHING_FOUND)
-        say_nothing_found(answer, evaluation, label);
+        say_nothing_found(answer, evaluation, of_label);
     else
-        say_untested(answer, evaluation, label);
+        say_untested(answer, evaluation, of_label);
     warn_of_models(answer, evaluation);
 }
 
-static void say_without_evaluation(GArray *answer, const ht_overview *overview, const char *label) {
+static void say_without_evaluation(GArray *answer, const ht_overview *overview,
+                                   const char *of_label) {
     const ht_report_input *input = overview->input;
     if (overview->used == 0)
         say(answer, HT_SAY_HEADLINE, "No trial could be used.");
-    else if (label)
-        say(answer, HT_SAY_HEADLINE, "The conditions of %s could not be compared.", label);
+    else if (of_label)
+        say(answer, HT_SAY_HEADLINE, "The conditions%s could not be compared.", of_label);
     else
         say(answer, HT_SAY_HEADLINE, "%s measured; no conditions were compared.",
             ht_counted(overview->used, "movement").text);
     if (input->not_classified)
         say(answer, HT_SAY_PARAGRAPH, "Nothing was classified: %s", input->not_classified);
-    else if (overview->used && !label)
+    else if (overview->used && !of_label)
         say(answer, HT_SAY_PARAGRAPH,
             "To learn whether conditions can be told apart, name their column with --label.");
 }
@@ -207,7 +213,7 @@ static void say_left_out(GArray *answer, const ht_overview *overview) {
     g_string_printf(text, "%zu of %s %s left out; the report gives each reason.",
                     overview->left_out, ht_counted(overview->input->trial_count, "trial").text,
                     overview->left_out == 1 ? "was" : "were");
-    bool uneven = share_left_out(most) - share_left_out(least) >= UNEVEN_LOSS;
+    bool uneven = most->left_out > 1 && share_left_out(most) - share_left_out(least) >= UNEVEN_LOSS;
     if (uneven) {
         g_autofree char *most_name = ht_quoted(most->name), *least_name = ht_quoted(least->name);
         g_string_append_printf(text,
@@ -219,6 +225,14 @@ static void say_left_out(GArray *answer, const ht_overview *overview) {
     say(answer, uneven ? HT_SAY_WARNING : HT_SAY_PARAGRAPH, "%s", text->str);
 }
 
+/* What follows "the conditions". NULL without a label. */
+static char *label_phrase(const char *name) {
+    if (!name)
+        return NULL;
+    g_autofree char *quoted = ht_quoted(name);
+    return g_ascii_strcasecmp(name, "condition") ? g_strconcat(" of ", quoted, NULL) : g_strdup("");
+}
+
 static void clear_statement(void *statement) {
     g_free(((ht_statement *)statement)->text);
 }
@@ -227,11 +241,11 @@ GArray *ht_answer_new(const ht_overview *overview) {
     const ht_report_input *input = overview->input;
     GArray *answer = g_array_new(false, false, sizeof(ht_statement));
     g_array_set_clear_func(answer, clear_statement);
-    g_autofree char *label = input->label_name ? ht_quoted(input->label_name) : NULL;
+    g_autofree char *of_label = label_phrase(input->label_name);
     if (input->evaluation)
-        say_evaluation(answer, overview, label);
+        say_evaluation(answer, overview, of_label);
     else
-        say_without_evaluation(answer, overview, label);
+        say_without_evaluation(answer, overview, of_label);
     say_left_out(answer, overview);
     if (input->simulated)
         say(answer, HT_SAY_WARNING, "This data is simulated. It says nothing about real people.");

@@ -14,6 +14,7 @@ typedef enum {
 typedef struct {
     ht_statement_kind kind;
     char *text;
+    size_t subject_bytes; /* the start of an item's text, to be stressed */
 } ht_statement;
 
 /* An array of ht_statement, the headline first. The caller frees it with g_array_unref. */

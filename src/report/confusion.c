@@ -18,15 +18,10 @@ typedef struct {
 
 static matrix_layout lay_out(const ht_overview *overview) {
     matrix_layout layout = {0};
-    size_t longest = 0;
-    for (size_t i = 0; i < overview->condition_count; i++) {
-        const ht_condition *condition = &overview->conditions[i];
-        if (condition->class_index < 0)
-            continue;
-        layout.classes[layout.count++] = condition;
-        g_autofree char *valid = g_utf8_make_valid(condition->name, -1);
-        longest = MAX(longest, (size_t)g_utf8_strlen(valid, -1));
-    }
+    size_t longest = overview->longest_name;
+    for (size_t i = 0; i < overview->condition_count; i++)
+        if (overview->conditions[i].class_index >= 0)
+            layout.classes[layout.count++] = &overview->conditions[i];
     layout.wide = layout.count > MOST_CLASSES_SIDE_BY_SIDE;
     layout.numbered = longest > SHORT_HEADING && longest * layout.count > ROOM_FOR_HEADINGS;
     return layout;

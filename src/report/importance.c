@@ -9,7 +9,8 @@
 enum {
     FEATURES_SHOWN = 10,
     FEATURES_SHOWN_WITHOUT_FINDING = 5,
-    MOST_CORRELATES_NAMED = 3
+    MOST_CORRELATES_NAMED = 3,
+    LONGEST_NAME_SIDE_BY_SIDE = 12
 };
 
 static const char headings[] = "<th>Feature</th><th class=\"plot\">Importance</th>"
@@ -106,8 +107,10 @@ void ht_section_importance(GString *page, const ht_overview *overview) {
     bool found = evaluation->verdict == HT_VERDICT_TOLD_APART;
     size_t leading = ht_leading_feature_count(evaluation);
     if (leading) {
-        ht_markup(page, "<p class=\"note\">The leading features by condition: the median, and the "
-                        "range of the middle half of the trials.</p>\n<div class=\"grid three\">");
+        ht_markup(page,
+                  "<p class=\"note\">The leading features by condition: the median, and the "
+                  "range of the middle half of the trials.</p>\n<div class=\"grid %s\">",
+                  overview->longest_name > LONGEST_NAME_SIDE_BY_SIDE ? "wide" : "three");
         for (size_t rank = 0; rank < leading; rank++)
             append_contrast(page, overview, rank);
         ht_markup(page, "</div>\n<h3>Ranking</h3>");

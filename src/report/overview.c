@@ -54,6 +54,8 @@ static void assign_conditions(ht_overview *overview) {
                                        .class_index = class_called(input, names->pdata[i]),
                                        .pen = ht_pen_of_group(i, names->len, overview->ordered)};
         g_hash_table_insert(by_name, names->pdata[i], &conditions[i]);
+        g_autofree char *valid = g_utf8_make_valid(conditions[i].name, -1);
+        overview->longest_name = MAX(overview->longest_name, (size_t)g_utf8_strlen(valid, -1));
     }
     ht_condition *rest = &conditions[names->len];
     *rest = (ht_condition){

@@ -17,6 +17,7 @@ typedef struct {
     const ht_report_input *input;
     ht_condition *conditions; /* numbers in rising order, other names in that of their bytes */
     size_t condition_count;
+    size_t longest_name;      /* in characters */
     bool ordered;             /* all the label's values are numbers */
     size_t *condition_of;     /* per trial */
     size_t used, left_out;    /* trials */

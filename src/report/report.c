@@ -25,8 +25,8 @@ static void append_head(GString *page, const ht_overview *overview) {
     for (size_t i = 0; i < overview->condition_count; i++)
         conditions += overview->conditions[i].used && !overview->conditions[i].is_rest;
     if (conditions)
-        ht_markup(page, " · %s of <bdi>%s</bdi>", ht_counted(conditions, "condition").text,
-                  input->label_name);
+        ht_markup(page, " · %s in column <code><bdi>%s</bdi></code>",
+                  ht_counted(conditions, "condition").text, input->label_name);
     ht_markup(page, "</p></header>\n");
 }
 
@@ -47,13 +47,15 @@ static void append_answer(GString *page, const ht_overview *overview) {
         case HT_SAY_WARNING:
             ht_markup(page, "<p class=\"warning\">%s</p>\n", all[i].text);
             break;
-        case HT_SAY_ITEM:
+        case HT_SAY_ITEM: {
+            g_autofree char *subject = g_strndup(all[i].text, all[i].subject_bytes);
             if (all[i - 1].kind != HT_SAY_ITEM)
                 ht_markup(page, "<ul>");
-            ht_markup(page, "<li>%s</li>\n", all[i].text);
+            ht_markup(page, "<li><b>%s</b>%s</li>\n", subject, all[i].text + all[i].subject_bytes);
             if (i + 1 == answer->len || all[i + 1].kind != HT_SAY_ITEM)
                 ht_markup(page, "</ul>\n");
             break;
+        }
         }
     ht_markup(page, "</section>\n");
 }

@@ -37,6 +37,11 @@ void ht_section_scores(GString *page, const ht_overview *overview) {
         ht_markup(page, "</tr>\n");
     }
     ht_html_table_close(page);
+    if (evaluation->verdict == HT_VERDICT_TOLD_APART &&
+        evaluation->models[evaluation->best_model].accuracy < evaluation->majority)
+        ht_markup(page, "<p class=\"note\">The models weight all conditions equally, however many "
+                        "trials each has. That is why accuracy can fall below the majority's mark "
+                        "while balanced accuracy beats chance.</p>\n");
     if (isnan(evaluation->p_value))
         return;
     ht_markup(page, "<p class=\"note\">With %s, p can be no lower than %s.",

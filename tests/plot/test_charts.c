@@ -92,6 +92,7 @@ static void numerals_are_short_and_true(G_GNUC_UNUSED void **state) {
     assert_string_equal(ht_fixed(-1e300, 2).text, "-1e+300");
     assert_string_equal(ht_significant(12345.6, 3).text, "12346");
     assert_string_equal(ht_significant(-0.012345, 3).text, "-0.0123");
+    assert_string_equal(ht_significant(99.99, 3).text, "100");
     assert_string_equal(ht_significant(1.5e-9, 3).text, "1.5e-09");
 }
 

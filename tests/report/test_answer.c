@@ -21,7 +21,7 @@ static void a_finding_comes_with_its_size_and_direction(G_GNUC_UNUSED void **sta
     assert_says(study, "(random forest) reached a balanced accuracy of 100.0%, where chance is "
                        "50.0% (p = 0.010, from 199 shuffles");
     assert_says(study, "higher in “far” (median 0.250 s) than in “near” (0.200 s). It goes that "
-                       "way in 4 of 4 participants.\n- minVel");
+                       "way in 4 of 4 participants.\n- Least speed (minVel) is");
     assert_says(study, "higher in “near” (median 50.0 px/s) than in “far” (49.0 px/s)");
     assert_says(study, "Caution: ");
     assert_says(study, "The SVM predicts only one class");

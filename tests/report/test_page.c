@@ -48,7 +48,7 @@ static void bold_curves_are_the_means_of_the_used_trials(G_GNUC_UNUSED void **st
     g_autoptr(made_up_study) study = made_up_study_new(depths, 4);
     study->trials[1].left_out = "excluded"; /* condition "2", spread -6 */
     g_autoptr(element) page = render(study);
-    const element *paths = element_at(page, ".chart", 0), *speeds = element_at(page, ".chart", 1);
+    const element *paths = element_at(page, ".chart", 0), *speeds = element_at(page, ".chart", 2);
     const double end_y[] = {282, 260, 300}, peaks[] = {1102, 1200, 1000};
     for (size_t i = 0; i < 3; i++) {
         const element *path = element_at(paths, ".bold", i),
@@ -67,13 +67,27 @@ static void bold_curves_are_the_means_of_the_used_trials(G_GNUC_UNUSED void **st
     assert_contains(speeds->text->str, "px/s");
 }
 
+static void mirrored_detours_do_not_cancel_and_durations_show(G_GNUC_UNUSED void **state) {
+    g_autoptr(made_up_study) study = made_up_study_new(depths, 4);
+    for (size_t i = 0; i < study->input.trial_count; i++)
+        for (int point = 0; point < HT_CURVE_POINTS; point++)
+            study->movements[i].position[1][point] = point != 20 ? 7 : i % 2 ? 37 : -23;
+    g_autoptr(element) page = render(study);
+    const element *detours = element_at(page, ".chart", 1), *timed = element_at(page, ".chart", 3);
+    assert_close(chart_reading(detours, element_at(detours, ".bold", 0), 20, ".y-tick"), 30, 0.1);
+    assert_close(chart_reading(detours, element_at(detours, ".bold", 0), 21, ".y-tick"), 0, 0.1);
+    assert_close(
+        chart_reading(timed, element_at(timed, ".bold", 0), HT_CURVE_POINTS - 1, ".x-tick"), 0.5,
+        0.001);
+}
+
 static void samples_have_no_unit_y_up_and_perhaps_depth(G_GNUC_UNUSED void **state) {
     g_autoptr(made_up_study) study = made_up_study_new(depths, 4);
     study->input.in_video_pixels = false;
     for (size_t i = 0; i < study->input.trial_count; i++)
         study->movements[i].axes = 3;
     g_autoptr(element) page = render(study);
-    assert_int_equal(element_count(page, ".chart"), 4);
+    assert_int_equal(element_count(page, ".chart"), 6);
     assert_true(chart_scale(element_at(page, ".chart", 0), ".y-tick") < 0);
     const element *side = element_at(page, ".chart", 1);
     assert_close(chart_reading(side, element_at(side, ".bold", 0), HT_CURVE_POINTS - 1, ".y-tick"),
@@ -85,8 +99,8 @@ static void one_wild_trial_does_not_flatten_the_speeds(G_GNUC_UNUSED void **stat
     g_autoptr(made_up_study) study = made_up_study_new(depths, 30);
     study->movements[0].speed[3] = 20000;
     g_autoptr(element) page = render(study);
-    assert_true(-chart_scale(element_at(page, ".chart", 1), ".y-tick") * 1200 > 100);
-    assert_contains(element_text(page, "figcaption", 1), "run off the top");
+    assert_true(-chart_scale(element_at(page, ".chart", 2), ".y-tick") * 1200 > 100);
+    assert_contains(element_text(page, "figcaption", 2), "run off");
 }
 
 static void tables_hold_the_evaluation(G_GNUC_UNUSED void **state) {
@@ -142,7 +156,7 @@ static void every_left_out_trial_is_listed(G_GNUC_UNUSED void **state) {
         assert_int_equal(g_strv_length(pieces), left_out + 1);
         assert_int_equal(g_ascii_strtoll(cell(page, ".counts", 2, 3), NULL, 10),
                          (left_out + 2) / 3);
-        assert_int_equal(element_count(page, ".chart"), left_out < 60 ? 2 : 0);
+        assert_int_equal(element_count(page, ".chart"), left_out < 60 ? 4 : 0);
     }
 }
 
@@ -166,7 +180,7 @@ static void a_large_study_makes_a_small_page_and_the_same_one(G_GNUC_UNUSED void
     g_autoptr(GString) first = ht_report_page(&study->input);
     g_autoptr(GString) second = ht_report_page(&study->input);
     assert_true(g_string_equal(first, second));
-    assert_in_range(first->len, 1, 250000);
+    assert_in_range(first->len, 1, 400000);
     g_autoptr(element) page = element_parse(first->str);
     assert_int_equal(element_count(element_at(page, ".chart", 0), ".faint"), 100);
     assert_contains(element_text(page, "#movements", 0), "100 of 10000");
@@ -212,6 +226,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_summary_samples_the_movement_evenly_in_time),
         cmocka_unit_test(bold_curves_are_the_means_of_the_used_trials),
+        cmocka_unit_test(mirrored_detours_do_not_cancel_and_durations_show),
         cmocka_unit_test(samples_have_no_unit_y_up_and_perhaps_depth),
         cmocka_unit_test(one_wild_trial_does_not_flatten_the_speeds),
         cmocka_unit_test(tables_hold_the_evaluation),
