@@ -3,8 +3,9 @@
  *   classifiers fit|evaluate TABLE COLUMNS [OPTION VALUE]...
  *
  * TABLE holds doubles, row after row: class, group, then COLUMNS features. `fit` prints the CPU
- * seconds that the first model takes to scale, prepare and fit all rows. `evaluate` prints the CPU
- * seconds, the p-value, the shuffles done, and each model's balanced accuracy. */
+ * seconds that the first model takes to scale, prepare and fit all rows, and those of the fit
+ * alone, which is all that a shuffle repeats. `evaluate` prints the CPU seconds, the p-value, the
+ * shuffles done, and each model's balanced accuracy. */
 #include "classifiers/model.h"
 #include "classifiers/scaling.h"
 
@@ -25,9 +26,10 @@ static bool time_fit(const ht_labelled_rows *table, const ht_evaluation_settings
     g_autofree ht_column_scale *scales = ht_scales_fit(features, NULL, features->rows);
     g_autoptr(ht_matrix) scaled = ht_scales_apply(scales, features, NULL, features->rows);
     void *prepared = list.models[0]->prepare(scaled, settings);
+    double prepared_at = cpu_seconds();
     void *fitted =
         list.models[0]->fit(prepared, table->classes, table->class_count, &(ht_random){1});
-    printf("%f\n", cpu_seconds() - start);
+    printf("%f %f\n", cpu_seconds() - start, cpu_seconds() - prepared_at);
     list.models[0]->free_fitted(fitted);
     list.models[0]->free_prepared(prepared);
     return true;

@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <svm.h>
+#include <sys/mman.h>
 
 /* Points laid out for the vector kernel. */
 typedef struct {
@@ -58,11 +59,25 @@ static void compare_with_set(const point_set *set, const double *row, float *sim
     set->kernels->rbf(point, set->blocks, set->block_count, set->columns, set->gamma, similarities);
 }
 
+/* LIBSVM reads the head of every row for each row that it needs, which on ordinary pages is a miss
+ * in the address cache every time. Free it with g_aligned_free. */
+static struct svm_node *new_nodes(size_t count) {
+    const size_t huge_page = 2 << 20, size = count * sizeof(struct svm_node);
+    if (size < huge_page)
+        return g_aligned_alloc(1, size, sizeof(struct svm_node));
+    size_t pages = size / huge_page + 1;
+    struct svm_node *nodes = g_aligned_alloc(pages, huge_page, huge_page);
+#ifdef MADV_HUGEPAGE
+    madvise(nodes, pages * huge_page, MADV_HUGEPAGE);
+#endif
+    return nodes;
+}
+
 /* LIBSVM's form: for each row, its number from 1 and then its `count` kernel values. */
 static struct svm_node *kernel_matrix(const prepared_svm *prepared, const int *rows, size_t count) {
     point_set set = point_set_make(prepared, rows, count);
     g_autofree float *similarities = new_similarities(&set);
-    struct svm_node *matrix = g_new(struct svm_node, count * (count + 1)), *node = matrix;
+    struct svm_node *matrix = new_nodes(count * (count + 1)), *node = matrix;
     for (size_t i = 0; i < count; i++) {
         compare_with_set(&set, &HT_AT(prepared->rows, rows ? (size_t)rows[i] : i, 0), similarities);
         *node++ = (struct svm_node){0, (double)i + 1};
@@ -113,7 +128,7 @@ static void *prepare(const ht_matrix *rows, const ht_evaluation_settings *settin
 }
 
 static void free_prepared(void *prepared) {
-    g_free(((prepared_svm *)prepared)->similarities);
+    g_aligned_free(((prepared_svm *)prepared)->similarities);
     g_free(prepared);
 }
 
@@ -165,7 +180,7 @@ static void *fit(const void *shared, const int *classes, int class_count, ht_ran
     const prepared_svm *prepared = shared;
     size_t count = prepared->rows->rows;
     g_autofree int *rows = g_new(int, count);
-    g_autofree struct svm_node *sample_matrix = NULL;
+    struct svm_node *sample_matrix = NULL;
     if (prepared->similarities) {
         for (size_t row = 0; row < count; row++)
             rows[row] = (int)row;
@@ -176,6 +191,7 @@ static void *fit(const void *shared, const int *classes, int class_count, ht_ran
     }
     struct svm_model *model = solve(sample_matrix ? sample_matrix : prepared->similarities, rows,
                                     count, classes, prepared->settings->svm_cost);
+    g_aligned_free(sample_matrix);
     g_autofree int *vector_rows = g_new(int, model->l);
     for (int i = 0; i < model->l; i++)
         vector_rows[i] = rows[model->sv_indices[i] - 1];
