@@ -65,6 +65,18 @@ def accuracy_row(name: str, features: Any, classes: Any) -> list[object]:
     return [name, *(f"{score:.3f}" for pair in zip(ours, peers) for score in pair)]
 
 
+def calibration_row(design: str, people: int, shares: list[float]) -> list[object]:
+    """People differ in their features, and in their share of class 1; the class has no effect."""
+    random = np.random.default_rng(0)
+    groups = np.arange(80) % people
+    significant = 0
+    for seed in range(200):
+        features = random.normal(size=(80, 5)) + 3 * random.normal(size=(people, 5))[groups]
+        classes = random.random(80) < np.resize(shares, people)[groups]
+        significant += library("evaluate", features, classes, groups, "seed", seed)[1] < 0.05
+    return [design, significant]
+
+
 def command_seconds(*arguments: object) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     run(PROGRAM, *arguments, "--threads", 1)
@@ -104,6 +116,12 @@ def main() -> None:
         "Balanced accuracy on the same five folds, default settings",
         ["table", "SVM", "scikit-learn's", "forest", "scikit-learn's"],
         (accuracy_row(name, *table) for name, table in tables.items()),
+    )
+    designs = [("within", 8, [0.2, 0.5, 0.8]), ("between", 16, [0.0, 1.0]), ("one", 1, [0.5])]
+    print_table(
+        "Of 200 simulated tables with no effect, those with p < 0.05 (about 10 are due)",
+        ["design", "tables"],
+        (calibration_row(*design) for design in designs),
     )
     study = SHARED / "studies" / "mouse-choices"
     if study.exists():

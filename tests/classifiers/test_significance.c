@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static ht_sequential_test run_test(int limit, double match_chance, ht_random *random) {
+static ht_sequential_test finished_test(int limit, double match_chance, ht_random *random) {
     ht_sequential_test test = ht_sequential_start(limit);
     while (!test.finished)
         ht_sequential_add(&test, ht_random_uniform(random, 0, 1) < match_chance);
@@ -22,7 +22,8 @@ static void clear_answers_stop_early(G_GNUC_UNUSED void **state) {
                  {999, 1, 10, 1},
                  {1, 0, 1, 0.5}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        ht_sequential_test test = run_test(cases[i].limit, cases[i].match_chance, &(ht_random){1});
+        ht_sequential_test test =
+            finished_test(cases[i].limit, cases[i].match_chance, &(ht_random){1});
         assert_int_equal(test.shuffles, cases[i].shuffles);
         assert_close(test.p_value, cases[i].p_value, 0);
     }
@@ -37,7 +38,7 @@ static void stopping_early_keeps_p_exact(G_GNUC_UNUSED void **state) {
     double below[G_N_ELEMENTS(levels)] = {0};
     ht_random random = {2};
     for (int run = 0; run < RUNS; run++) {
-        double p_value = run_test(999, (run + 0.5) / RUNS, &random).p_value;
+        double p_value = finished_test(999, (run + 0.5) / RUNS, &random).p_value;
         for (size_t i = 0; i < G_N_ELEMENTS(levels); i++)
             below[i] += p_value <= levels[i];
     }
