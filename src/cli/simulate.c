@@ -6,10 +6,10 @@
 static int run(cli_call *call) {
     /* A list is no single choice, so the option's own help cannot show the hazards. */
     g_autoptr(GString) details = g_string_new(call->command->details);
-    for (size_t i = 0; ht_hazard_choice(i); i++)
+    for (size_t i = 0; ht_sim_hazard_choice(i); i++)
         g_string_append_printf(details, "%s %s (%s)",
-                               i ? "," : " The hazards are:", ht_hazard_choice(i)->name,
-                               ht_hazard_choice(i)->help);
+                               i ? "," : " The hazards are:", ht_sim_hazard_choice(i)->name,
+                               ht_sim_hazard_choice(i)->help);
     cli_command described = *call->command;
     described.details = g_string_append_c(details, '.')->str;
     cli_call own = *call;

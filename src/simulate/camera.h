@@ -9,30 +9,30 @@ enum {
 };
 
 typedef struct {
-    ht_place centre;
+    ht_sim_place centre;
     bool mirrored;
     struct {
-        ht_place shift;
+        ht_sim_place shift;
         double roll_degrees, hertz, phase;
     } shake[HT_SHAKE_WAVES];
     int shake_count;
-} ht_camera;
+} ht_sim_camera;
 
 /* Mirrors left and right if need be, then turns and scales, then shifts. */
 typedef struct {
     bool mirrored;
-    ht_place turn, shift;
-} ht_view;
+    ht_sim_place turn, shift;
+} ht_sim_view;
 
-ht_camera ht_camera_draw(const ht_design *design, ht_trial_id id);
-ht_view ht_camera_view(const ht_camera *camera, double seconds);
+ht_sim_camera ht_sim_camera_draw(const ht_sim_design *design, ht_sim_trial_id id);
+ht_sim_view ht_sim_camera_view(const ht_sim_camera *camera, double seconds);
 
-static inline ht_place ht_view_direction(const ht_view *view, ht_place direction) {
+static inline ht_sim_place ht_sim_view_direction(const ht_sim_view *view, ht_sim_place direction) {
     return view->turn * (view->mirrored ? -conj(direction) : direction);
 }
 
-static inline ht_place ht_view_place(const ht_view *view, ht_place place) {
-    return ht_view_direction(view, place) + view->shift;
+static inline ht_sim_place ht_sim_view_place(const ht_sim_view *view, ht_sim_place place) {
+    return ht_sim_view_direction(view, place) + view->shift;
 }
 
 #endif

@@ -10,18 +10,18 @@
 #include <math.h>
 
 /* x + iy, in pixels: multiplying turns and scales. */
-typedef double complex ht_place;
+typedef double complex ht_sim_place;
 
 typedef struct {
     ht_simulate_settings settings;
-    ht_hazards hazards;
+    ht_sim_hazards hazards;
     int seed;
-} ht_design;
+} ht_sim_design;
 
 /* Both count from 1; 0 stands for all of them. */
 typedef struct {
     int participant, trial;
-} ht_trial_id;
+} ht_sim_trial_id;
 
 /* Each aspect draws from a stream of its own, so that an option changes only what it names. */
 typedef enum {
@@ -36,31 +36,32 @@ typedef enum {
     HT_DRAW_CAMERA,
     HT_DRAW_LIGHT,
     HT_DRAW_NOISE,
-} ht_aspect;
+} ht_sim_aspect;
 
-static inline ht_random ht_design_stream(const ht_design *design, ht_trial_id id,
-                                         ht_aspect aspect) {
+static inline ht_random ht_sim_design_stream(const ht_sim_design *design, ht_sim_trial_id id,
+                                             ht_sim_aspect aspect) {
     return ht_random_stream((uint64_t)design->seed,
                             (uint64_t)id.participant << 40 | (uint64_t)id.trial << 8 | aspect);
 }
 
 /* Sizes are given in units, which are pixels in a picture of 800 by 600. */
-static inline double ht_design_unit_px(const ht_design *design) {
+static inline double ht_sim_design_unit_px(const ht_sim_design *design) {
     return fmin(design->settings.width / 800.0, design->settings.height / 600.0);
 }
 
 /* The place at these shares of the picture's width and height. */
-static inline ht_place ht_design_place(const ht_design *design, double across, double down) {
+static inline ht_sim_place ht_sim_design_place(const ht_sim_design *design, double across,
+                                               double down) {
     return across * design->settings.width + I * down * design->settings.height;
 }
 
 /* A number from `low` to `high` in size, of either sign. */
-static inline double ht_draw_signed(ht_random *random, double low, double high) {
+static inline double ht_sim_draw_signed(ht_random *random, double low, double high) {
     double size = ht_random_uniform(random, low, high);
     return ht_random_below(random, 2) ? size : -size;
 }
 
-static inline ht_place ht_turn_degrees(double degrees) {
+static inline ht_sim_place ht_sim_turn_degrees(double degrees) {
     return cexp(I * degrees * M_PI / 180);
 }
 

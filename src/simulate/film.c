@@ -3,7 +3,7 @@
 #include "simulate/render.h"
 #include "video/encoder.h"
 
-bool ht_film(const ht_trial *trial, const char *path, ht_error *error) {
+bool ht_sim_film(const ht_sim_trial *trial, const char *path, ht_error *error) {
     const ht_simulate_settings *settings = &trial->design->settings;
     int width = settings->width, area = width * settings->height;
     ht_encoder_settings format = {width, settings->height, settings->frames_per_second,
@@ -17,9 +17,9 @@ bool ht_film(const ht_trial *trial, const char *path, ht_error *error) {
     ht_encoder_frame picture = {{planes[0]}, {width, width / 2, width / 2}};
     for (int plane = 1; settings->colour && plane < 3; plane++)
         picture.plane[plane] = planes[plane];
-    g_autoptr(ht_renderer) renderer = ht_renderer_new(trial);
+    g_autoptr(ht_sim_renderer) renderer = ht_sim_renderer_new(trial);
     for (int frame = 0; frame < trial->frame_count; frame++) {
-        ht_renderer_draw(renderer, frame, planes, picture.stride);
+        ht_sim_renderer_draw(renderer, frame, planes, picture.stride);
         if (!ht_encoder_add(encoder, &picture, error))
             return false;
     }

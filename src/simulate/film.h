@@ -4,6 +4,6 @@
 #include "simulate/trial.h"
 
 /* Renders every frame of the trial into an H.264 file. */
-bool ht_film(const ht_trial *trial, const char *path, ht_error *error);
+bool ht_sim_film(const ht_sim_trial *trial, const char *path, ht_error *error);
 
 #endif

@@ -7,9 +7,10 @@ static float draw(ht_random *random, double low, double high) {
     return (float)ht_random_uniform(random, low, high);
 }
 
-ht_hand ht_hand_draw(const ht_design *design, int participant) {
-    ht_random random = ht_design_stream(design, (ht_trial_id){participant, 0}, HT_DRAW_HAND);
-    ht_hand hand = {.unit_px = ht_design_unit_px(design)};
+ht_sim_hand ht_sim_hand_draw(const ht_sim_design *design, int participant) {
+    ht_random random =
+        ht_sim_design_stream(design, (ht_sim_trial_id){participant, 0}, HT_DRAW_HAND);
+    ht_sim_hand hand = {.unit_px = ht_sim_design_unit_px(design)};
     hand.finger_radius = draw(&random, 8.5, 14.5);
     hand.finger_length = draw(&random, 95, 135);
     hand.palm_radius = hand.finger_radius * 1.8F + draw(&random, 19, 25);
@@ -30,82 +31,85 @@ ht_hand ht_hand_draw(const ht_design *design, int participant) {
     hand.skin.pattern = (uint32_t)ht_random_bits(&random);
     hand.nail_gain = 1 + draw(&random, 0, 0.1) * (float)design->settings.texture;
 
-    hand.sleeve = (ht_surface){.relief = 0.3F, .texture = 0.1F, .grain = 14, .octaves = 1};
+    hand.sleeve = (ht_sim_surface){.relief = 0.3F, .texture = 0.1F, .grain = 14, .octaves = 1};
     hand.sleeve.level[0] = draw(&random, 35, 190);
     hand.sleeve.level[1] = draw(&random, -10, 25);
     hand.sleeve.level[2] = draw(&random, -20, 10);
     return hand;
 }
 
-static ht_shape limb(ht_place origin, ht_place along, ht_outline outline, ht_surface surface) {
-    return (ht_shape){.origin = origin, .along = along, .outline = outline, .surface = surface};
+static ht_sim_shape limb(ht_sim_place origin, ht_sim_place along, ht_sim_outline outline,
+                         ht_sim_surface surface) {
+    return (ht_sim_shape){.origin = origin, .along = along, .outline = outline, .surface = surface};
 }
 
-static ht_place far_end(const ht_shape *shape) {
+static ht_sim_place far_end(const ht_sim_shape *shape) {
     return shape->origin + shape->along * shape->outline.length;
 }
 
 /* The thumb and the three fingers that are curled under the palm. */
-static void add_fist(ht_shapes *shapes, const ht_hand *hand, const ht_shape *palm) {
+static void add_fist(ht_sim_shapes *shapes, const ht_sim_hand *hand, const ht_sim_shape *palm) {
     float radius = hand->finger_radius;
-    ht_surface skin = hand->skin;
+    ht_sim_surface skin = hand->skin;
     for (int finger = 2; finger >= 0; finger--) {
-        ht_place joint =
+        ht_sim_place joint =
             11.0 * finger - hand->palm_radius - 14 + I * radius * (1.35 * finger + 0.3);
         skin.level[0] = hand->skin.level[0] * (0.93F - 0.04F * (float)finger);
         skin.pattern += 16;
-        ht_shapes_add(shapes, limb(palm->origin + palm->along * joint,
-                                   palm->along * ht_turn_degrees(-12 - 5 * finger),
-                                   (ht_outline){40, 0, radius, radius, false}, skin));
+        ht_sim_shapes_add(shapes, limb(palm->origin + palm->along * joint,
+                                       palm->along * ht_sim_turn_degrees(-12 - 5 * finger),
+                                       (ht_sim_outline){40, 0, radius, radius, false}, skin));
     }
-    ht_shapes_add(shapes, *palm);
+    ht_sim_shapes_add(shapes, *palm);
     skin.level[0] = hand->skin.level[0];
-    ht_place thumb_tip = hand->palm_radius * (-0.55 + 0.85 * I);
-    ht_shapes_add(shapes,
-                  limb(palm->origin + palm->along * thumb_tip, palm->along * ht_turn_degrees(-17),
-                       (ht_outline){hand->palm_length, 0, radius, 1.7F * radius, true}, skin));
+    ht_sim_place thumb_tip = hand->palm_radius * (-0.55 + 0.85 * I);
+    ht_sim_shapes_add(
+        shapes, limb(palm->origin + palm->along * thumb_tip, palm->along * ht_sim_turn_degrees(-17),
+                     (ht_sim_outline){hand->palm_length, 0, radius, 1.7F * radius, true}, skin));
 }
 
-static void add_arm(ht_shapes *shapes, const ht_hand *hand, const ht_shape *palm, ht_pose pose) {
+static void add_arm(ht_sim_shapes *shapes, const ht_sim_hand *hand, const ht_sim_shape *palm,
+                    ht_sim_pose pose) {
     double size_px = hand->unit_px * pose.scale;
     float wrist_radius = palm->outline.end_radius, elbow_radius = 1.4F * wrist_radius;
-    ht_shape forearm =
-        limb(far_end(palm), size_px * ht_turn_degrees(12 + 0.35 * pose.degrees),
-             (ht_outline){hand->forearm_length, 0, wrist_radius, elbow_radius, false}, hand->skin);
+    ht_sim_shape forearm = limb(
+        far_end(palm), size_px * ht_sim_turn_degrees(12 + 0.35 * pose.degrees),
+        (ht_sim_outline){hand->forearm_length, 0, wrist_radius, elbow_radius, false}, hand->skin);
     forearm.surface.pattern += 128;
-    ht_shapes_add(shapes, forearm);
-    ht_shapes_add(shapes,
-                  limb(far_end(&forearm), size_px * ht_turn_degrees(35 * pose.progress - 55),
-                       (ht_outline){420, 0, elbow_radius + 6, elbow_radius + 20, false},
-                       hand->sleeve));
+    ht_sim_shapes_add(shapes, forearm);
+    ht_sim_shapes_add(
+        shapes,
+        limb(far_end(&forearm), size_px * ht_sim_turn_degrees(35 * pose.progress - 55),
+             (ht_sim_outline){420, 0, elbow_radius + 6, elbow_radius + 20, false}, hand->sleeve));
 }
 
-void ht_hand_add(ht_shapes *shapes, const ht_hand *hand, ht_pose pose) {
+void ht_sim_hand_add(ht_sim_shapes *shapes, const ht_sim_hand *hand, ht_sim_pose pose) {
     double size_px = hand->unit_px * pose.scale;
     float radius = hand->finger_radius, half = hand->finger_length / 2;
-    ht_shape outer = limb(pose.tip, size_px * ht_turn_degrees(pose.degrees),
-                          (ht_outline){half, 0, radius, 1.12F * radius, true}, hand->skin);
-    ht_shape inner = limb(far_end(&outer), outer.along * ht_turn_degrees(hand->bend_degrees),
-                          (ht_outline){half, 0, 1.12F * radius, 1.3F * radius, true}, hand->skin);
+    ht_sim_shape outer = limb(pose.tip, size_px * ht_sim_turn_degrees(pose.degrees),
+                              (ht_sim_outline){half, 0, radius, 1.12F * radius, true}, hand->skin);
+    ht_sim_shape inner =
+        limb(far_end(&outer), outer.along * ht_sim_turn_degrees(hand->bend_degrees),
+             (ht_sim_outline){half, 0, 1.12F * radius, 1.3F * radius, true}, hand->skin);
     inner.surface.pattern += 4;
 
-    ht_place palm_along = size_px * ht_turn_degrees(10 + 0.7 * pose.degrees);
-    ht_shape palm = limb(
+    ht_sim_place palm_along = size_px * ht_sim_turn_degrees(10 + 0.7 * pose.degrees);
+    ht_sim_shape palm = limb(
         far_end(&inner) + palm_along * (6 + I * (hand->palm_radius - 1.3 * radius)), palm_along,
-        (ht_outline){hand->palm_length, 0, hand->palm_radius, 0.72F * hand->palm_radius, true},
+        (ht_sim_outline){hand->palm_length, 0, hand->palm_radius, 0.72F * hand->palm_radius, true},
         hand->skin);
     palm.surface.pattern += 8;
 
     add_arm(shapes, hand, &palm, pose);
     add_fist(shapes, hand, &palm);
-    ht_shapes_add(shapes, inner);
-    ht_shapes_add(shapes, outer);
+    ht_sim_shapes_add(shapes, inner);
+    ht_sim_shapes_add(shapes, outer);
     if (hand->nail_gain > 1) {
-        ht_shape nail = outer;
+        ht_sim_shape nail = outer;
         nail.origin += outer.along * radius * (-0.1 - 0.45 * I);
-        nail.outline = (ht_outline){radius, 0, 0.33F * radius, 0.33F * radius, false};
+        nail.outline = (ht_sim_outline){radius, 0, 0.33F * radius, 0.33F * radius, false};
         nail.surface.level[0] *= hand->nail_gain;
         nail.surface.relief = 0.1F;
-        ht_shapes_add(shapes, nail);
+        ht_sim_shapes_add(shapes, nail);
     }
 }

@@ -10,14 +10,14 @@ typedef struct {
     double unit_px;
     float finger_radius, finger_length, palm_radius, palm_length, forearm_length;
     double bend_degrees; /* of the finger's middle joint */
-    ht_surface skin, sleeve;
+    ht_sim_surface skin, sleeve;
     float nail_gain;  /* the nail's brightness over the skin's */
     float wall_level; /* of the wall that this skin stands out from */
-} ht_hand;
+} ht_sim_hand;
 
-ht_hand ht_hand_draw(const ht_design *design, int participant);
+ht_sim_hand ht_sim_hand_draw(const ht_sim_design *design, int participant);
 
 /* The pose's tip is the centre of the half circle that ends the index finger. */
-void ht_hand_add(ht_shapes *shapes, const ht_hand *hand, ht_pose pose);
+void ht_sim_hand_add(ht_sim_shapes *shapes, const ht_sim_hand *hand, ht_sim_pose pose);
 
 #endif

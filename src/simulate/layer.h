@@ -6,21 +6,22 @@
 #include "simulate/paint.h"
 
 typedef struct {
-    ht_stroke stroke; /* on row 0, with no range yet */
+    ht_sim_stroke stroke; /* on row 0, with no range yet */
     double u_per_row, v_per_row;
     float reach; /* how far from its rectangle the shape touches pixels */
     double top, bottom;
-} ht_placed_shape;
+} ht_sim_placed_shape;
 
 typedef struct {
     int count;
-    ht_placed_shape shape[HT_MAX_SHAPES];
-} ht_layer;
+    ht_sim_placed_shape shape[HT_MAX_SHAPES];
+} ht_sim_layer;
 
 /* `plane` picks the surfaces' level. Only plane 0 has relief and mottling. */
-void ht_layer_place(ht_layer *layer, const ht_shapes *shapes, const ht_view *view, int plane);
+void ht_sim_layer_place(ht_sim_layer *layer, const ht_sim_shapes *shapes, const ht_sim_view *view,
+                        int plane);
 
-void ht_layer_paint(const ht_layer *layer, const ht_paint_kernels *kernels, int y, float *row,
-                    int width);
+void ht_sim_layer_paint(const ht_sim_layer *layer, const ht_sim_paint_kernels *kernels, int y,
+                        float *row, int width);
 
 #endif

@@ -12,7 +12,7 @@ static const char own_names[] =
     "^(\\.draft-[0-9A-Za-z]{6}|study\\.ini|(trials|planted|samples)\\.csv|"
     "p[0-9]{2,}_t[0-9]{2,}\\.(mp4|truth\\.csv))$";
 
-bool ht_output_write(const char *folder, const char *name, GString *content, ht_error *error) {
+bool ht_sim_output_write(const char *folder, const char *name, GString *content, ht_error *error) {
     g_autoptr(GString) owned = content;
     g_autofree char *path = g_build_filename(folder, name, NULL);
     return ht_file_write(path, owned, error);
@@ -26,7 +26,7 @@ static bool is_marked(const char *folder) {
 }
 
 /* The options stand in a comment, so that other commands do not take them for their own. */
-static GString *marker_text(const ht_design *design) {
+static GString *marker_text(const ht_sim_design *design) {
     GString *text = g_string_new(NULL);
     g_string_printf(text, "# handtrace simulate --seed=%d", design->seed);
     for (const ht_option *option = ht_simulate_options; option->name; option++) {
@@ -58,7 +58,7 @@ static bool list_stale_files(const char *folder, GPtrArray *paths, ht_error *err
     return true;
 }
 
-bool ht_output_claim(const char *folder, const ht_design *design, ht_error *error) {
+bool ht_sim_output_claim(const char *folder, const ht_sim_design *design, ht_error *error) {
     g_autoptr(GPtrArray) stale = g_ptr_array_new_with_free_func(g_free);
     if (!ht_folder_make(folder, error) || !list_stale_files(folder, stale, error))
         return false;
@@ -66,5 +66,5 @@ bool ht_output_claim(const char *folder, const ht_design *design, ht_error *erro
         if (g_unlink(stale->pdata[i]) != 0)
             return ht_fail(error, "%s: cannot be removed (%s); give -o a new folder",
                            (const char *)stale->pdata[i], g_strerror(errno));
-    return ht_output_write(folder, marker_name, marker_text(design), error);
+    return ht_sim_output_write(folder, marker_name, marker_text(design), error);
 }

@@ -6,9 +6,9 @@
 
 /* Leaves `folder` holding only a study.ini that marks it as simulated. Touches nothing, and fails,
  * if it holds anything but an earlier simulated study. */
-bool ht_output_claim(const char *folder, const ht_design *design, ht_error *error);
+bool ht_sim_output_claim(const char *folder, const ht_sim_design *design, ht_error *error);
 
 /* Takes over `content`. */
-bool ht_output_write(const char *folder, const char *name, GString *content, ht_error *error);
+bool ht_sim_output_write(const char *folder, const char *name, GString *content, ht_error *error);
 
 #endif

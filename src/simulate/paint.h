@@ -13,19 +13,19 @@ typedef struct {
     float light_u, light_v;
     float edge; /* width over which coverage goes from 0 to 1 */
     float level;
-    ht_outline outline;
-    ht_surface surface;
-} ht_stroke;
+    ht_sim_outline outline;
+    ht_sim_surface surface;
+} ht_sim_stroke;
 
 typedef struct {
-    void (*paint)(float *row, const ht_stroke *stroke);
+    void (*paint)(float *row, const ht_sim_stroke *stroke);
     void (*multiply)(float *row, const float *factors, int count);
     void (*add)(float *row, const float *terms, int count);
     /* row * gain + offset, rounded and held within 0 to 255. Writes exactly `count` bytes. */
     void (*develop)(uint8_t *restrict pixels, const float *row, float gain, const float *offsets,
                     int count);
-} ht_paint_kernels;
+} ht_sim_paint_kernels;
 
-HT_DECLARE_KERNELS(ht_paint_kernels, ht_paint);
+HT_DECLARE_KERNELS(ht_sim_paint_kernels, ht_sim_paint);
 
 #endif

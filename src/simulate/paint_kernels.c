@@ -49,7 +49,7 @@ static inline ht_floats value_noise(ht_floats u, ht_floats v, uint32_t pattern) 
 }
 
 /* Each octave is turned against the last, which hides the lattice. */
-static inline ht_floats mottling(ht_floats u, ht_floats v, const ht_surface *surface) {
+static inline ht_floats mottling(ht_floats u, ht_floats v, const ht_sim_surface *surface) {
     ht_floats sum = {0};
     float weight = surface->texture, frequency = 1 / surface->grain;
     for (int octave = 0; octave < surface->octaves; octave++) {
@@ -63,9 +63,9 @@ static inline ht_floats mottling(ht_floats u, ht_floats v, const ht_surface *sur
     return sum;
 }
 
-static void paint(float *row, const ht_stroke *given) {
-    const ht_stroke stroke = *given; /* a copy, which stores to the row cannot change */
-    const ht_outline outline = stroke.outline;
+static void paint(float *row, const ht_sim_stroke *given) {
+    const ht_sim_stroke stroke = *given; /* a copy, which stores to the row cannot change */
+    const ht_sim_outline outline = stroke.outline;
     float taper = outline.length > 0 ? (outline.end_radius - outline.radius) / outline.length : 0;
     float fading = outline.fades ? 1 / outline.end_radius : 0, sharpness = 1 / stroke.edge;
     ht_floats lanes = {0};
@@ -111,4 +111,4 @@ static void develop(uint8_t *restrict pixels, const float *row, float gain, cons
     }
 }
 
-const ht_paint_kernels HT_KERNEL_TABLE(ht_paint) = {paint, multiply, add, develop};
+const ht_sim_paint_kernels HT_KERNEL_TABLE(ht_sim_paint) = {paint, multiply, add, develop};

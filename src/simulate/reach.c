@@ -19,24 +19,25 @@ static double vary(variation *source, double low, double high, double deviation)
     return ht_random_uniform(&source->habit, low, high) + deviation * CLAMP(normal, -3, 3);
 }
 
-static void draw_path(ht_reach *reach, const ht_design *design, variation *source, double dose) {
-    ht_random layout = ht_design_stream(design, (ht_trial_id){0}, HT_DRAW_LAYOUT);
+static void draw_path(ht_sim_reach *reach, const ht_sim_design *design, variation *source,
+                      double dose) {
+    ht_random layout = ht_sim_design_stream(design, (ht_sim_trial_id){0}, HT_DRAW_LAYOUT);
     double screen = ht_random_uniform(&layout, 0.06, 0.13);
     double start_down = ht_random_uniform(&layout, 0.45, 0.76);
     double target_down = ht_random_uniform(&layout, 0.27, 0.55);
-    double unit_px = ht_design_unit_px(design);
+    double unit_px = ht_sim_design_unit_px(design);
 
     double start_across = vary(source, 0.68, 0.74, 0.01);
     reach->start =
-        ht_design_place(design, start_across, start_down + vary(source, -0.03, 0.03, 0.012));
+        ht_sim_design_place(design, start_across, start_down + vary(source, -0.03, 0.03, 0.012));
     reach->screen_x = screen * design->settings.width;
-    reach->target = ht_design_place(design, screen, target_down + vary(source, 0, 0, 0.04));
+    reach->target = ht_sim_design_place(design, screen, target_down + vary(source, 0, 0, 0.04));
     reach->target += 18 * unit_px;
 
-    ht_place chord = reach->target - reach->start;
+    ht_sim_place chord = reach->target - reach->start;
     double shortfall_units = vary(source, 14, 22, 3) + dose * correction_units_per_dose;
     reach->correction = chord / cabs(chord) * shortfall_units * unit_px;
-    reach->correction *= ht_turn_degrees(vary(source, -10, 10, 15));
+    reach->correction *= ht_sim_turn_degrees(vary(source, -10, 10, 15));
     reach->bow = chord * I * vary(source, 0.03, 0.1, 0.015);
 
     double beyond_px = vary(source, 50, 80, 8) * unit_px;
@@ -44,31 +45,33 @@ static void draw_path(ht_reach *reach, const ht_design *design, variation *sourc
         reach->bow = -I * (cimag(reach->start + (chord - reach->correction) / 2) + beyond_px);
 }
 
-static void draw_times(ht_reach *reach, const ht_design *design, variation *source, double dose) {
+static void draw_times(ht_sim_reach *reach, const ht_sim_design *design, variation *source,
+                       double dose) {
     reach->stimulus_seconds = round(ht_random_uniform(&source->scatter, 30, 70)) / 1000;
     reach->reaction_seconds = vary(source, 0.17, 0.22, 0.015) + dose * reaction_seconds_per_dose;
     reach->primary_seconds = vary(source, 0.32, 0.42, 0.02) * (design->hazards.leaving ? 1.6 : 1);
-    reach->correction_start_seconds =
-        ht_reach_onset_seconds(reach) + reach->primary_seconds - vary(source, 0.04, 0.06, 0.008);
+    reach->correction_start_seconds = ht_sim_reach_onset_seconds(reach) + reach->primary_seconds -
+                                      vary(source, 0.04, 0.06, 0.008);
     reach->correction_seconds = vary(source, 0.13, 0.16, 0.01) + dose * correction_seconds_per_dose;
-    reach->clip_seconds = ht_reach_offset_seconds(reach) + last_rest_seconds;
+    reach->clip_seconds = ht_sim_reach_offset_seconds(reach) + last_rest_seconds;
 }
 
-static void draw_turn(ht_reach *reach, const ht_design *design, variation *source) {
+static void draw_turn(ht_sim_reach *reach, const ht_sim_design *design, variation *source) {
     double middle_degrees = vary(source, -5, 12, 3);
     reach->turn_degrees = vary(source, 8, 18, 2);
     reach->growth = 1;
     if (design->hazards.turning) {
-        reach->turn_degrees = ht_draw_signed(&source->scatter, 40, 60);
-        reach->growth = exp(ht_draw_signed(&source->scatter, log(1.15), log(1.35)));
+        reach->turn_degrees = ht_sim_draw_signed(&source->scatter, 40, 60);
+        reach->growth = exp(ht_sim_draw_signed(&source->scatter, log(1.15), log(1.35)));
     }
     reach->start_degrees = middle_degrees - reach->turn_degrees / 2;
 }
 
-ht_reach ht_reach_draw(const ht_design *design, ht_trial_id id, double dose) {
-    variation source = {ht_design_stream(design, (ht_trial_id){id.participant, 0}, HT_DRAW_REACH),
-                        ht_design_stream(design, id, HT_DRAW_REACH)};
-    ht_reach reach;
+ht_sim_reach ht_sim_reach_draw(const ht_sim_design *design, ht_sim_trial_id id, double dose) {
+    variation source = {
+        ht_sim_design_stream(design, (ht_sim_trial_id){id.participant, 0}, HT_DRAW_REACH),
+        ht_sim_design_stream(design, id, HT_DRAW_REACH)};
+    ht_sim_reach reach;
     draw_path(&reach, design, &source, dose);
     draw_times(&reach, design, &source, dose);
     draw_turn(&reach, design, &source);
@@ -80,12 +83,13 @@ static double minimum_jerk(double elapsed_seconds, double duration_seconds) {
     return phase * phase * phase * (10 + phase * (6 * phase - 15));
 }
 
-ht_pose ht_reach_pose(const ht_reach *reach, double seconds) {
-    double primary = minimum_jerk(seconds - ht_reach_onset_seconds(reach), reach->primary_seconds);
+ht_sim_pose ht_sim_reach_pose(const ht_sim_reach *reach, double seconds) {
+    double primary =
+        minimum_jerk(seconds - ht_sim_reach_onset_seconds(reach), reach->primary_seconds);
     double corrected =
         minimum_jerk(seconds - reach->correction_start_seconds, reach->correction_seconds);
-    ht_place chord = reach->target - reach->correction - reach->start;
-    return (ht_pose){
+    ht_sim_place chord = reach->target - reach->correction - reach->start;
+    return (ht_sim_pose){
         .tip = reach->start + primary * chord + 4 * primary * (1 - primary) * reach->bow +
                corrected * reach->correction,
         .degrees = reach->start_degrees + primary * reach->turn_degrees,

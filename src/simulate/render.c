@@ -24,7 +24,7 @@ enum {
 };
 
 typedef struct {
-    ht_layer shadows, figures;
+    ht_sim_layer shadows, figures;
 } instant;
 
 typedef struct {
@@ -33,10 +33,10 @@ typedef struct {
     float *noise; /* about the plane's zero */
 } plane;
 
-struct ht_renderer {
-    const ht_design *design;
-    const ht_paint_kernels *kernels;
-    ht_scene scene;
+struct ht_sim_renderer {
+    const ht_sim_design *design;
+    const ht_sim_paint_kernels *kernels;
+    ht_sim_scene scene;
     plane planes[3];
     int plane_count;
     ht_image scratch;
@@ -44,8 +44,9 @@ struct ht_renderer {
     instant instants[MAX_INSTANTS];
 };
 
-static ht_view plane_view(const ht_renderer *renderer, const plane *target, double seconds) {
-    ht_view view = ht_camera_view(&renderer->scene.trial->camera, seconds);
+static ht_sim_view plane_view(const ht_sim_renderer *renderer, const plane *target,
+                              double seconds) {
+    ht_sim_view view = ht_sim_camera_view(&renderer->scene.trial->camera, seconds);
     if (target->index > 0) {
         /* H.264 puts colour samples on the even columns, midway between two rows. */
         view.turn /= 2;
@@ -54,18 +55,18 @@ static ht_view plane_view(const ht_renderer *renderer, const plane *target, doub
     return view;
 }
 
-static void paint_room(const ht_renderer *renderer, plane *target, double seconds) {
-    ht_view view = plane_view(renderer, target, seconds);
-    ht_layer layer;
-    ht_layer_place(&layer, &renderer->scene.room, &view, target->index);
+static void paint_room(const ht_sim_renderer *renderer, plane *target, double seconds) {
+    ht_sim_view view = plane_view(renderer, target, seconds);
+    ht_sim_layer layer;
+    ht_sim_layer_place(&layer, &renderer->scene.room, &view, target->index);
     for (int y = 0; y < target->room.height; y++) {
         float *row = ht_image_row(&target->room, 0, y);
         memset(row, 0, (size_t)target->room.stride * sizeof *row);
-        ht_layer_paint(&layer, renderer->kernels, y, row, target->room.width);
+        ht_sim_layer_paint(&layer, renderer->kernels, y, row, target->room.width);
     }
 }
 
-static void prepare_plane(ht_renderer *renderer, int index, ht_random *random) {
+static void prepare_plane(ht_sim_renderer *renderer, int index, ht_random *random) {
     const ht_simulate_settings *settings = &renderer->design->settings;
     plane *target = &renderer->planes[index];
     int divisor = index == 0 ? 1 : 2;
@@ -78,12 +79,12 @@ static void prepare_plane(ht_renderer *renderer, int index, ht_random *random) {
                                    settings->noise_levels / divisor * ht_random_normal(random));
 }
 
-ht_renderer *ht_renderer_new(const ht_trial *trial) {
-    ht_renderer *renderer = g_new0(ht_renderer, 1);
-    const ht_design *design = renderer->design = trial->design;
-    renderer->kernels = HT_SELECT_KERNELS(ht_paint, ht_cpu_best_isa());
-    ht_scene_draw(&renderer->scene, trial);
-    ht_random random = ht_design_stream(design, trial->id, HT_DRAW_NOISE);
+ht_sim_renderer *ht_sim_renderer_new(const ht_sim_trial *trial) {
+    ht_sim_renderer *renderer = g_new0(ht_sim_renderer, 1);
+    const ht_sim_design *design = renderer->design = trial->design;
+    renderer->kernels = HT_SELECT_KERNELS(ht_sim_paint, ht_cpu_best_isa());
+    ht_sim_scene_draw(&renderer->scene, trial);
+    ht_random random = ht_sim_design_stream(design, trial->id, HT_DRAW_NOISE);
     renderer->noise_seed = ht_random_bits(&random);
     renderer->plane_count = design->settings.colour ? 3 : 1;
     for (int index = 0; index < renderer->plane_count; index++)
@@ -94,7 +95,7 @@ ht_renderer *ht_renderer_new(const ht_trial *trial) {
     return renderer;
 }
 
-void ht_renderer_free(ht_renderer *renderer) {
+void ht_sim_renderer_free(ht_sim_renderer *renderer) {
     if (!renderer)
         return;
     for (int index = 0; index < renderer->plane_count; index++) {
@@ -106,28 +107,28 @@ void ht_renderer_free(ht_renderer *renderer) {
 }
 
 /* Enough that no figure moves by more than a pixel and a half from one to the next. */
-static int count_instants(const ht_scene *scene, double seconds, double exposure_seconds) {
-    ht_shapes shadows, opening, closing;
-    ht_scene_at(scene, seconds - exposure_seconds / 2, &shadows, &opening);
-    ht_scene_at(scene, seconds + exposure_seconds / 2, &shadows, &closing);
+static int count_instants(const ht_sim_scene *scene, double seconds, double exposure_seconds) {
+    ht_sim_shapes shadows, opening, closing;
+    ht_sim_scene_at(scene, seconds - exposure_seconds / 2, &shadows, &opening);
+    ht_sim_scene_at(scene, seconds + exposure_seconds / 2, &shadows, &closing);
     double travel_px = 0;
     for (int i = 0; i < opening.count; i++)
         travel_px = fmax(travel_px, cabs(closing.shape[i].origin - opening.shape[i].origin));
     return (int)fmin(1 + travel_px / 1.5, MAX_INSTANTS);
 }
 
-static void place_instant(const ht_renderer *renderer, const plane *target, double seconds,
+static void place_instant(const ht_sim_renderer *renderer, const plane *target, double seconds,
                           instant *placed) {
-    ht_shapes shadows, figures;
-    ht_scene_at(&renderer->scene, seconds, &shadows, &figures);
+    ht_sim_shapes shadows, figures;
+    ht_sim_scene_at(&renderer->scene, seconds, &shadows, &figures);
     if (target->index > 0)
         shadows.count = 0;
-    ht_view view = plane_view(renderer, target, seconds);
-    ht_layer_place(&placed->shadows, &shadows, &view, 0);
-    ht_layer_place(&placed->figures, &figures, &view, target->index);
+    ht_sim_view view = plane_view(renderer, target, seconds);
+    ht_sim_layer_place(&placed->shadows, &shadows, &view, 0);
+    ht_sim_layer_place(&placed->figures, &figures, &view, target->index);
 }
 
-static void paint_row(const ht_renderer *renderer, const plane *target, const instant *placed,
+static void paint_row(const ht_sim_renderer *renderer, const plane *target, const instant *placed,
                       int y, float *row) {
     int width = target->room.width;
     size_t bytes = (size_t)target->room.stride * sizeof *row;
@@ -135,15 +136,15 @@ static void paint_row(const ht_renderer *renderer, const plane *target, const in
     if (placed->shadows.count) {
         float *light = ht_image_row(&renderer->scratch, 0, LIGHT_ROW);
         memcpy(light, ht_image_row(&renderer->scratch, 0, FULL_LIGHT_ROW), bytes);
-        ht_layer_paint(&placed->shadows, renderer->kernels, y, light, width);
+        ht_sim_layer_paint(&placed->shadows, renderer->kernels, y, light, width);
         renderer->kernels->multiply(row, light, width);
     }
-    ht_layer_paint(&placed->figures, renderer->kernels, y, row, width);
+    ht_sim_layer_paint(&placed->figures, renderer->kernels, y, row, width);
 }
 
-static void draw_plane(ht_renderer *renderer, plane *target, int frame, uint8_t *pixels,
+static void draw_plane(ht_sim_renderer *renderer, plane *target, int frame, uint8_t *pixels,
                        int stride) {
-    const ht_design *design = renderer->design;
+    const ht_sim_design *design = renderer->design;
     double seconds = frame / design->settings.frames_per_second;
     double exposure_seconds = 1 / design->settings.frames_per_second;
     int count =
@@ -154,7 +155,7 @@ static void draw_plane(ht_renderer *renderer, plane *target, int frame, uint8_t 
     if (design->hazards.shake)
         paint_room(renderer, target, seconds);
 
-    float gain = (float)(ht_scene_light(&renderer->scene, seconds) / count);
+    float gain = (float)(ht_sim_scene_light(&renderer->scene, seconds) / count);
     ht_random random = ht_random_stream(renderer->noise_seed, 3 * frame + target->index);
     float *sum = ht_image_row(&renderer->scratch, 0, SUM_ROW);
     float *row = ht_image_row(&renderer->scratch, 0, INSTANT_ROW);
@@ -170,8 +171,8 @@ static void draw_plane(ht_renderer *renderer, plane *target, int frame, uint8_t 
     }
 }
 
-void ht_renderer_draw(ht_renderer *renderer, int frame, uint8_t *const planes[3],
-                      const int strides[3]) {
+void ht_sim_renderer_draw(ht_sim_renderer *renderer, int frame, uint8_t *const planes[3],
+                          const int strides[3]) {
     for (int index = 0; index < renderer->plane_count; index++)
         draw_plane(renderer, &renderer->planes[index], frame, planes[index], strides[index]);
 }

@@ -6,31 +6,32 @@
 #include "simulate/trial.h"
 
 typedef struct {
-    const ht_trial *trial;
-    ht_hand hand;
-    ht_shapes room; /* stands still, behind the hands */
-    ht_shape post;
+    const ht_sim_trial *trial;
+    ht_sim_hand hand;
+    ht_sim_shapes room; /* stands still, behind the hands */
+    ht_sim_shape post;
     struct {
-        ht_pose meeting; /* its pose when it is nearest to the true fingertip */
+        ht_sim_pose meeting; /* its pose when it is nearest to the true fingertip */
         double meeting_seconds, pace_seconds;
-        ht_place sweep;
+        ht_sim_place sweep;
     } second_hand;
     struct {
-        ht_place offset;
+        ht_sim_place offset;
         double penumbra_px;
         float light; /* share of it that is left */
     } shadow;
     struct {
         double depth, hertz, phase;
     } flicker;
-} ht_scene;
+} ht_sim_scene;
 
-void ht_scene_draw(ht_scene *scene, const ht_trial *trial);
+void ht_sim_scene_draw(ht_sim_scene *scene, const ht_sim_trial *trial);
 
 /* Replaces both lists. A shadow's level is the share of the light that reaches the room there. */
-void ht_scene_at(const ht_scene *scene, double seconds, ht_shapes *shadows, ht_shapes *figures);
+void ht_sim_scene_at(const ht_sim_scene *scene, double seconds, ht_sim_shapes *shadows,
+                     ht_sim_shapes *figures);
 
 /* The brightness of the lamps, about 1. */
-double ht_scene_light(const ht_scene *scene, double seconds);
+double ht_sim_scene_light(const ht_sim_scene *scene, double seconds);
 
 #endif

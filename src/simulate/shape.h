@@ -10,7 +10,7 @@ typedef struct {
     float length, half_breadth;
     float radius, end_radius;
     bool fades; /* the far cap melts into what lies below, as at a joint */
-} ht_outline;
+} ht_sim_outline;
 
 typedef struct {
     float level[3]; /* brightness, and blue and red colour difference about 0 */
@@ -19,15 +19,15 @@ typedef struct {
     float grain;    /* size of the coarsest mottling, in the shape's units */
     int octaves;    /* of ever finer mottling */
     uint32_t pattern;
-} ht_surface;
+} ht_sim_surface;
 
 typedef struct {
-    ht_place origin;
-    ht_place along; /* one of the shape's units, along its length */
-    ht_outline outline;
-    ht_surface surface;
+    ht_sim_place origin;
+    ht_sim_place along; /* one of the shape's units, along its length */
+    ht_sim_outline outline;
+    ht_sim_surface surface;
     double penumbra_px; /* widens the edge */
-} ht_shape;
+} ht_sim_shape;
 
 enum {
     HT_MAX_SHAPES = 64
@@ -36,10 +36,10 @@ enum {
 /* Back to front. */
 typedef struct {
     int count;
-    ht_shape shape[HT_MAX_SHAPES];
-} ht_shapes;
+    ht_sim_shape shape[HT_MAX_SHAPES];
+} ht_sim_shapes;
 
-static inline void ht_shapes_add(ht_shapes *shapes, ht_shape shape) {
+static inline void ht_sim_shapes_add(ht_sim_shapes *shapes, ht_sim_shape shape) {
     g_assert(shapes->count < HT_MAX_SHAPES);
     shapes->shape[shapes->count++] = shape;
 }

@@ -8,7 +8,7 @@ static const double most_trials = 1e5, most_frames = 2e7;
 
 typedef struct {
     const char *folder;
-    const ht_trial *trials;
+    const ht_sim_trial *trials;
     size_t count;
     const ht_progress *progress;
     GMutex lock; /* for the rest */
@@ -17,12 +17,12 @@ typedef struct {
     ht_error *error;
 } filming;
 
-static bool write_clip(const char *folder, const ht_trial *trial, ht_error *error) {
-    g_autofree char *video = ht_trial_file_name(trial, ".mp4");
-    g_autofree char *truth = ht_trial_file_name(trial, ".truth.csv");
+static bool write_clip(const char *folder, const ht_sim_trial *trial, ht_error *error) {
+    g_autofree char *video = ht_sim_trial_file_name(trial, ".mp4");
+    g_autofree char *truth = ht_sim_trial_file_name(trial, ".truth.csv");
     g_autofree char *path = g_build_filename(folder, video, NULL);
-    return ht_film(trial, path, error) &&
-           ht_output_write(folder, truth, ht_truth_csv(trial), error);
+    return ht_sim_film(trial, path, error) &&
+           ht_sim_output_write(folder, truth, ht_sim_truth_csv(trial), error);
 }
 
 static void film_one(void *context, size_t index, G_GNUC_UNUSED int worker) {
@@ -68,24 +68,25 @@ static bool check_size(const ht_simulate_settings *settings, ht_error *error) {
 
 bool ht_simulate(const char *folder, const ht_simulate_settings *settings,
                  const ht_work_settings *work, const ht_progress *progress, ht_error *error) {
-    ht_design design = {.settings = *settings, .seed = work->seed};
-    if (!ht_hazards_parse(settings->hazards, &design.hazards, error) ||
-        !check_size(settings, error) || !ht_output_claim(folder, &design, error))
+    ht_sim_design design = {.settings = *settings, .seed = work->seed};
+    if (!ht_sim_hazards_parse(settings->hazards, &design.hazards, error) ||
+        !check_size(settings, error) || !ht_sim_output_claim(folder, &design, error))
         return false;
 
     size_t count = (size_t)settings->participants * (size_t)settings->trials;
-    g_autofree ht_trial *trials = g_new(ht_trial, count);
+    g_autofree ht_sim_trial *trials = g_new(ht_sim_trial, count);
     for (int i = 0; i < settings->participants; i++)
-        ht_trials_draw(&design, i + 1, trials + i * settings->trials);
+        ht_sim_trials_draw(&design, i + 1, trials + i * settings->trials);
 
     filming job = {folder, trials, count, progress, .error = error};
-    bool recorded = settings->samples_only ? ht_output_write(folder, "samples.csv",
-                                                             ht_samples_csv(trials, count), error)
-                                           : film_all(&job, work->threads);
+    bool recorded =
+        settings->samples_only
+            ? ht_sim_output_write(folder, "samples.csv", ht_sim_samples_csv(trials, count), error)
+            : film_all(&job, work->threads);
     /* The table of trials comes last: a study that has one is complete. */
     if (!recorded ||
-        !ht_output_write(folder, "planted.csv", ht_planted_csv(trials, count), error) ||
-        !ht_output_write(folder, "trials.csv", ht_trials_csv(trials, count), error))
+        !ht_sim_output_write(folder, "planted.csv", ht_sim_planted_csv(trials, count), error) ||
+        !ht_sim_output_write(folder, "trials.csv", ht_sim_trials_csv(trials, count), error))
         return false;
     ht_progress_note(progress, "%s: %zu simulated trials, %s", folder, count,
                      settings->effect > 0 ? "with a planted effect of parallax"

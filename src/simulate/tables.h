@@ -5,11 +5,11 @@
 #include "simulate/trial.h"
 
 /* "p01_t02" followed by `ending`. */
-char *ht_trial_file_name(const ht_trial *trial, const char *ending);
+char *ht_sim_trial_file_name(const ht_sim_trial *trial, const char *ending);
 
-GString *ht_trials_csv(const ht_trial *trials, size_t count);
-GString *ht_planted_csv(const ht_trial *trials, size_t count);
-GString *ht_samples_csv(const ht_trial *trials, size_t count);
-GString *ht_truth_csv(const ht_trial *trial);
+GString *ht_sim_trials_csv(const ht_sim_trial *trials, size_t count);
+GString *ht_sim_planted_csv(const ht_sim_trial *trials, size_t count);
+GString *ht_sim_samples_csv(const ht_sim_trial *trials, size_t count);
+GString *ht_sim_truth_csv(const ht_sim_trial *trial);
 
 #endif

@@ -6,24 +6,24 @@
 #include "simulate/reach.h"
 
 typedef struct {
-    const ht_design *design;
-    ht_trial_id id;
+    const ht_sim_design *design;
+    ht_sim_trial_id id;
     double parallax;
-    ht_reach reach;
-    ht_camera camera;
+    ht_sim_reach reach;
+    ht_sim_camera camera;
     double post_x, post_half_width_px; /* no width without the occluder */
     int frame_count;
-} ht_trial;
+} ht_sim_trial;
 
 typedef struct {
     double seconds;
-    ht_place point; /* in the picture */
+    ht_sim_place point; /* in the picture */
     bool visible;
-} ht_truth;
+} ht_sim_truth;
 
 /* Fills in the `design->settings.trials` trials of one participant. */
-void ht_trials_draw(const ht_design *design, int participant, ht_trial *trials);
+void ht_sim_trials_draw(const ht_sim_design *design, int participant, ht_sim_trial *trials);
 
-ht_truth ht_trial_truth(const ht_trial *trial, int frame);
+ht_sim_truth ht_sim_trial_truth(const ht_sim_trial *trial, int frame);
 
 #endif
