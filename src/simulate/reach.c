@@ -4,9 +4,9 @@
  * after all draws, so with a dose of zero nothing can depend on parallax. */
 #include "simulate/reach.h"
 
-static const double reaction_seconds_per_dose = 0.09;
-static const double correction_seconds_per_dose = 0.05;
-static const double correction_units_per_dose = 30;
+static const double reaction_seconds_per_dose = 0.135;
+static const double correction_seconds_per_dose = 0.075;
+static const double correction_units_per_dose = 45;
 static const double last_rest_seconds = 0.1;
 
 typedef struct {

@@ -70,9 +70,9 @@ def test_the_effect_has_the_stated_size(tmp_path, effect):
         return 2 * np.mean(sign * values)
 
     size = np.hypot(planted["correction_x"], planted["correction_y"])
-    assert contrast(planted["reaction_time"]) == pytest.approx(0.09 * effect, abs=0.004)
-    assert contrast(planted["correction_duration"]) == pytest.approx(0.05 * effect, abs=0.003)
-    assert contrast(size) == pytest.approx(30 * effect, abs=0.8)
+    assert contrast(planted["reaction_time"]) == pytest.approx(0.135 * effect, abs=0.004)
+    assert contrast(planted["correction_duration"]) == pytest.approx(0.075 * effect, abs=0.003)
+    assert contrast(size) == pytest.approx(45 * effect, abs=0.8)
     assert contrast(planted["primary_duration"]) == pytest.approx(0, abs=0.005)
     assert stats.f_oneway(*planted["primary_duration"].reshape(20, 40)).pvalue < 1e-9
 
@@ -137,3 +137,10 @@ def test_a_folder_with_anything_else_is_left_alone(tmp_path, name, text):
 def test_wrong_usage_writes_nothing(tmp_path, options, words):
     assert words in handtrace("simulate", "-o", tmp_path / "study", *options, expect=2).stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_the_default_study_shows_its_effect_clearly(tmp_path):
+    simulate(tmp_path / "study", "--samples-only")
+    options = ["--label=parallax", "--permutations=0"]
+    handtrace("run", tmp_path / "study", "-o", tmp_path / "out", *options)
+    assert table(tmp_path / "out" / "scores.csv")["balanced_accuracy"].min() >= 0.9
