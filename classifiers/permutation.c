@@ -65,11 +65,12 @@ void ht_permutation_test(const ht_validation *validation, const ht_progress *pro
         tests.models[i] = tests.overall;
     int batch = MIN(validation->threads, MAX_BATCH), done = 0;
     size_t round_numbers = (2 + HT_MAX_MODELS) * result->rows;
-    g_autofree int *memory = g_new(int, round_numbers *batch);
+    g_autofree int *memory = g_malloc_n(batch, round_numbers * sizeof(int));
     for (bool finished = false; !finished;) {
-        ht_progress_step(progress, "shuffling labels", done, limit);
+        int checkpoint = ht_sequential_next_checkpoint(&tests.overall, done);
+        ht_progress_step(progress, "shuffling labels", done, checkpoint);
         ht_round rounds[MAX_BATCH];
-        int count = MIN(batch, limit - done);
+        int count = MIN(batch, checkpoint - done);
         for (int i = 0; i < count; i++)
             rounds[i] = shuffled_round(validation, &tests, done + i, memory + i * round_numbers);
         ht_validation_run(validation, rounds, count);

@@ -16,7 +16,12 @@ enum {
 };
 
 ht_sequential_test ht_sequential_start(int limit) {
-    return (ht_sequential_test){.limit = limit, .running = {1}};
+    int spacing = MAX(LEAST_SPACING, (limit + 1) / CHECKPOINTS);
+    return (ht_sequential_test){.limit = limit, .spacing = spacing, .running = {1}};
+}
+
+int ht_sequential_next_checkpoint(const ht_sequential_test *test, int shuffles) {
+    return MIN(((shuffles + 1) / test->spacing + 1) * test->spacing - 1, test->limit);
 }
 
 void ht_sequential_add(ht_sequential_test *test, bool matched) {
@@ -31,8 +36,8 @@ void ht_sequential_add(ht_sequential_test *test, bool matched) {
     test->shuffles++;
     test->matches += matched;
 
-    int spacing = MAX(LEAST_SPACING, (test->limit + 1) / CHECKPOINTS);
-    int clear_below = (test->shuffles + 1) % spacing == 0 ? (test->shuffles + 1) / spacing : 0;
+    int scores = test->shuffles + 1;
+    int clear_below = scores % test->spacing == 0 ? scores / test->spacing : 0;
     test->finished = test->matches < clear_below || test->matches == HT_ENOUGH_MATCHES ||
                      test->shuffles == test->limit;
     int counted = test->finished ? test->matches + 1 : MIN(clear_below, HT_ENOUGH_MATCHES);

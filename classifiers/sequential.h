@@ -9,8 +9,8 @@ enum {
 };
 
 typedef struct {
-    int limit, shuffles;
-    int matches; /* shuffles that scored at least as high as the true labels */
+    int limit, spacing, shuffles; /* checkpoints lie one short of each multiple of `spacing` */
+    int matches;                  /* shuffles that scored at least as high as the true labels */
     bool finished;
     double p_value; /* once finished */
     /* With no effect, the chance of still running with each number of matches, and the chance of
@@ -23,5 +23,8 @@ ht_sequential_test ht_sequential_start(int limit);
 
 /* Counts one more shuffle, unless the test has finished. */
 void ht_sequential_add(ht_sequential_test *test, bool matched);
+
+/* The number of shuffles at which a clear effect would next stop the test. */
+int ht_sequential_next_checkpoint(const ht_sequential_test *test, int shuffles);
 
 #endif
