@@ -88,7 +88,7 @@ bool ht_simulate(const char *folder, const ht_simulate_settings *settings,
         !ht_sim_output_write(folder, "planted.csv", ht_sim_planted_csv(trials, count), error) ||
         !ht_sim_output_write(folder, "trials.csv", ht_sim_trials_csv(trials, count), error))
         return false;
-    ht_progress_note(progress, "%s: %zu simulated trials, %s", folder, count,
+    ht_progress_note(progress, "%s: a simulated study %s", folder,
                      settings->effect > 0 ? "with a planted effect of parallax"
                                           : "in which parallax has no effect");
     return true;
