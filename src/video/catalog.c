@@ -109,6 +109,9 @@ static void judge_ending(ht_catalog *catalog, const scan *pass, const ht_contain
     } else if (catalog->ending == HT_FILE_CUT_OFF && fills_duration(catalog, pass, container)) {
         catalog->ending = HT_FILE_WHOLE;
     }
+    /* Damage that broke a packet's header most likely began in the packet before. */
+    if (catalog->ending == HT_FILE_DAMAGED && catalog->packet_count > 1)
+        catalog->packet_count--;
 }
 
 /* How far packets move between decoding and showing; 0 where equal stamps leave that open. */

@@ -8,7 +8,10 @@
 
 #include <math.h>
 
-static double declared_rate(const AVStream *stream) {
+static double declared_rate(const ht_container *container) {
+    const AVStream *stream = container->stream;
+    if (ht_container_is(container, "cine"))
+        return 1 / av_q2d(stream->time_base);
     AVRational rate = stream->r_frame_rate.num > 0 ? stream->r_frame_rate : stream->avg_frame_rate;
     if (rate.num <= 0 || rate.den <= 0)
         return 0;
@@ -32,6 +35,12 @@ static double usual_step(const double *seconds, int count) {
     return near > 0 ? sum / near : median;
 }
 
+static void make_first_step_usual(double *seconds, int count) {
+    double excess = seconds[1] - usual_step(seconds, count);
+    for (int i = 1; i < count; i++)
+        seconds[i] -= excess;
+}
+
 /* What the stamps were rounded to: their time base, or milliseconds if they passed through those
  * on their way to a finer one. */
 static double stamp_resolution(const double *seconds, int count, double tick) {
@@ -50,12 +59,19 @@ static void read_stamps(ht_clock *clock, const ht_container *container, const ht
     clock->seconds = g_new(double, count);
     for (int i = 0; i < count; i++)
         clock->seconds[i] = (double)((uint64_t)catalog->stamps[i] - catalog->stamps[0]) * tick;
-    /* AVI stamps count frames, so they are never rounded. */
-    bool unrounded =
-        !ht_container_is(container, "avi") &&
-        ht_unround_times(clock->seconds, count, stamp_resolution(clock->seconds, count, tick),
-                         declared_rate(container->stream));
-    clock->source = unrounded ? "timestamps, rounding removed" : "timestamps";
+    clock->source = "timestamps";
+    if (ht_container_is(container, "avi")) {
+        /* These stamps count frames, so they are never rounded. But an encoder that holds frames
+         * back leaves empty ones after the first. */
+        const AVCodecDescriptor *codec =
+            avcodec_descriptor_get(container->stream->codecpar->codec_id);
+        if (codec && codec->props & AV_CODEC_PROP_REORDER)
+            make_first_step_usual(clock->seconds, count);
+    } else if (ht_unround_times(clock->seconds, count,
+                                stamp_resolution(clock->seconds, count, tick),
+                                declared_rate(container))) {
+        clock->source = "timestamps, rounding removed";
+    }
 }
 
 static void apply_capture_tag(ht_clock *clock, const ht_container *container, int count) {
@@ -65,16 +81,16 @@ static void apply_capture_tag(ht_clock *clock, const ht_container *container, in
     double capture_rate = tag ? g_ascii_strtod(tag->value, NULL) : 0;
     if (!(capture_rate > 0 && isfinite(capture_rate)))
         return;
-    double step = usual_step(clock->seconds, count), slowing = step * capture_rate;
+    double slowing = usual_step(clock->seconds, count) * capture_rate;
     /* Ordinary clips bear the tag too, and fall short of it in poor light. */
     bool slow_motion = slowing > 1.5 && capture_rate >= slowest_high_speed_rate;
     bool time_lapse = slowing > 0 && slowing < 1 / 1.5;
     if (!slow_motion && !time_lapse)
         return;
     /* Phones stretch the first frame to line the picture up with the sound. */
-    double stretch = clock->seconds[1] - step;
+    make_first_step_usual(clock->seconds, count);
     for (int i = 1; i < count; i++)
-        clock->seconds[i] = (clock->seconds[i] - stretch) / slowing;
+        clock->seconds[i] /= slowing;
     clock->source = "capture-rate tag";
 }
 
@@ -116,7 +132,7 @@ bool ht_clock_find(ht_clock *clock, const ht_container *container, const ht_cata
     }
     /* For a file without stamps, FFmpeg's declared rate is its own default of 25. */
     clock->frames_per_second =
-        stream_rate > 0 || !catalog->has_any_stamp ? stream_rate : declared_rate(container->stream);
+        stream_rate > 0 || !catalog->has_any_stamp ? stream_rate : declared_rate(container);
     clock->source = "nominal rate";
     return clock->frames_per_second > 0 ||
            ht_fail(error, "%s: the file does not say its frame rate; give it with --fps",

@@ -7,6 +7,8 @@
  * the first doubt the work is redone on one thread, which alone gives verdicts. */
 #include "video/decoder.h"
 
+#include <libavutil/intreadwrite.h>
+
 enum {
     NO_DAMAGE = INT_MAX,
     MAX_DECODER_THREADS = 8,
@@ -35,7 +37,7 @@ struct ht_decoder {
     /* The present run of decoding, from one key frame on: */
     bool running, holds_packet, draining;
     guint start_key;
-    int next_packet, damaged_packet;
+    int next_packet, end_packet, damaged_packet;
     int last_frame; /* HT_NOT_SHOWN until the run has given one */
 };
 
@@ -65,6 +67,8 @@ static bool open_codec(ht_decoder *decoder) {
         /* Left to guess how many frames to hold back, this decoder drops some while it learns. It
          * is not told to stop at faults, since it would stop at harmless ones too. */
         codec->has_b_frames = decoder->catalog->reorder_depth;
+        /* Otherwise it loses a clip's last frames after a seek into an open GOP. */
+        codec->flags |= AV_CODEC_FLAG_OUTPUT_CORRUPT;
         if (!decoder->catalog->has_showing_times)
             codec->strict_std_compliance = FF_COMPLIANCE_STRICT;
     } else {
@@ -82,7 +86,7 @@ static guint find_key(const ht_decoder *decoder, int frame, guint limit) {
     return index;
 }
 
-static void start_run(ht_decoder *decoder, guint key) {
+static void start_run(ht_decoder *decoder, guint key, int end_packet) {
     const ht_packet_mark *mark = &ht_catalog_key(decoder->catalog, key)->mark;
     avcodec_flush_buffers(decoder->codec);
     decoder->running = ht_container_read_at(decoder->container, mark, decoder->packet);
@@ -91,6 +95,7 @@ static void start_run(ht_decoder *decoder, guint key) {
     decoder->damage_reported = false;
     decoder->start_key = key;
     decoder->next_packet = mark->number;
+    decoder->end_packet = end_packet;
     decoder->damaged_packet = NO_DAMAGE;
     decoder->last_frame = HT_NOT_SHOWN;
 }
@@ -108,13 +113,31 @@ static void note_damage(ht_decoder *decoder) {
     int packet = MAX(decoder->next_packet - 1, 0);
     decoder->damage_reported = false;
     if (decoder->threads > 1 || decoder->draining || !may_fail(decoder, packet))
-        decoder->damaged_packet = MIN(decoder->damaged_packet, packet);
+        decoder->damaged_packet = packet;
 }
 
-/* Sends the next packet; after the last sound one, asks for the pictures still held back. */
+/* The HEVC decoder makes a picture of anything. But the standard bars runs of zeros from a slice,
+ * and they are what a bad sector or an unfinished copy leaves. */
+static bool has_blanked_slice(const AVCodecContext *codec, const AVPacket *packet) {
+    static const uint8_t blank[16] = {0};
+    const int length_size_at = 21, first_type_without_pixels = 32;
+    if (codec->codec_id != AV_CODEC_ID_HEVC || codec->extradata_size <= length_size_at ||
+        codec->extradata[0] != 1 || (codec->extradata[length_size_at] & 3) != 3)
+        return false;
+    for (int64_t at = 4; at < packet->size;) {
+        int64_t length = MIN(AV_RB32(packet->data + at - 4), packet->size - at);
+        if (packet->data[at] >> 1 < first_type_without_pixels &&
+            memmem(packet->data + at, (size_t)length, blank, sizeof blank))
+            return true;
+        at += length + 4;
+    }
+    return false;
+}
+
+/* Sends the next packet; after the last one, asks for the pictures still held back. */
 static void feed(ht_decoder *decoder, int wanted) {
     int number = decoder->next_packet;
-    if (decoder->damaged_packet != NO_DAMAGE || number >= decoder->catalog->packet_count ||
+    if (number >= decoder->end_packet ||
         (!decoder->holds_packet && ht_container_read(decoder->container, decoder->packet) < 0)) {
         decoder->draining = true;
         if (avcodec_send_packet(decoder->codec, NULL) < 0)
@@ -128,7 +151,8 @@ static void feed(ht_decoder *decoder, int wanted) {
     decoder->holds_packet = false;
     decoder->next_packet++;
     decoder->packet->pts = decoder->packet->dts = number;
-    if (avcodec_send_packet(decoder->codec, decoder->packet) < 0)
+    if (has_blanked_slice(decoder->codec, decoder->packet) ||
+        avcodec_send_packet(decoder->codec, decoder->packet) < 0)
         note_damage(decoder);
 }
 
@@ -173,16 +197,22 @@ static int identify(ht_decoder *decoder, const AVFrame *picture) {
         return INT_MAX;
     int packet = (int)picture->pts;
     bool flawed = picture->decode_error_flags || picture->flags & AV_FRAME_FLAG_CORRUPT;
-    if (packet >= decoder->damaged_packet || (flawed && !may_fail(decoder, packet)))
+    if (flawed && !may_fail(decoder, packet))
         return INT_MAX;
     if (decoder->numbering == NUMBERING_UNDECIDED && !flawed)
         decide_numbering(decoder, packet);
-    if (decoder->numbering != NUMBERING_BY_COUNT)
-        return may_fail(decoder, packet) && (flawed || decoder->start_key > 0)
-                   ? HT_NOT_SHOWN
-                   : decoder->catalog->frame_of_packet[packet];
-    /* The damaged frame might have come before this one. */
-    return decoder->damaged_packet == NO_DAMAGE ? count_picture(decoder, picture, packet) : INT_MAX;
+    if (decoder->numbering == NUMBERING_BY_COUNT)
+        return count_picture(decoder, picture, packet);
+    if (may_fail(decoder, packet) && (flawed || decoder->start_key > 0))
+        return HT_NOT_SHOWN;
+    return decoder->catalog->frame_of_packet[packet];
+}
+
+/* After a seek, the first picture must be the key frame, and stand on its own. */
+static bool may_open_run(const ht_decoder *decoder, const AVFrame *picture, int frame) {
+    return decoder->last_frame != HT_NOT_SHOWN || decoder->start_key == 0 ||
+           (frame == ht_catalog_key(decoder->catalog, decoder->start_key)->frame &&
+            picture->pict_type != AV_PICTURE_TYPE_P && picture->pict_type != AV_PICTURE_TYPE_B);
 }
 
 static bool run_until(ht_decoder *decoder, int wanted, AVFrame *picture) {
@@ -191,15 +221,14 @@ static bool run_until(ht_decoder *decoder, int wanted, AVFrame *picture) {
         bool failed = status < 0 && status != AVERROR(EAGAIN) && status != AVERROR_EOF;
         if (failed || decoder->damage_reported)
             note_damage(decoder);
-        if ((status < 0 && decoder->draining) ||
-            (decoder->threads > 1 && decoder->damaged_packet != NO_DAMAGE))
+        if ((status < 0 && decoder->draining) || decoder->damaged_packet != NO_DAMAGE)
             break;
         if (status < 0) {
             feed(decoder, wanted);
             continue;
         }
         int frame = identify(decoder, picture);
-        if (frame > wanted)
+        if (frame > wanted || (frame >= 0 && !may_open_run(decoder, picture, frame)))
             break;
         if (frame >= 0)
             decoder->last_frame = frame;
@@ -210,28 +239,41 @@ static bool run_until(ht_decoder *decoder, int wanted, AVFrame *picture) {
     return false;
 }
 
+/* After a run has failed, starts another if one might yet give the frame. */
+static bool start_again(ht_decoder *decoder, int frame) {
+    bool by_count = decoder->numbering == NUMBERING_BY_COUNT;
+    guint key = find_key(decoder, frame, decoder->catalog->keys->len);
+    int end_packet = decoder->end_packet;
+    if (decoder->threads > 1) {
+        decoder->threads = 1;
+        if (!open_codec(decoder))
+            return false;
+        key = by_count ? decoder->start_key : key;
+    } else if (decoder->start_key > 0 && decoder->last_frame == HT_NOT_SHOWN) {
+        /* The key only began a gradual refresh, which may never give the exact picture. */
+        key = 0;
+        end_packet = MIN(end_packet, decoder->damaged_packet);
+    } else if (decoder->damaged_packet < end_packet && !by_count) {
+        /* Stopping short of the damage frees the sound pictures that were held back. */
+        end_packet = decoder->damaged_packet;
+        key = decoder->start_key;
+    } else {
+        return false;
+    }
+    start_run(decoder, key, end_packet);
+    return true;
+}
+
 static bool decode(ht_decoder *decoder, int frame, AVFrame *picture) {
-    bool is_next = decoder->running && frame - 1 == decoder->last_frame;
-    if (!is_next) {
+    if (!decoder->running || frame - 1 != decoder->last_frame) {
         guint key = find_key(decoder, frame, decoder->catalog->keys->len);
         if (!decoder->running || frame <= decoder->last_frame ||
             ht_catalog_key(decoder->catalog, key)->mark.number > decoder->next_packet)
-            start_run(decoder, key);
+            start_run(decoder, key, decoder->catalog->packet_count);
     }
-    while (!run_until(decoder, frame, picture)) {
-        guint limit = decoder->catalog->keys->len;
-        if (decoder->threads > 1) {
-            decoder->threads = 1;
-            if (!open_codec(decoder))
-                return false;
-        } else if (decoder->start_key > 0 && decoder->last_frame == HT_NOT_SHOWN &&
-                   decoder->damaged_packet == NO_DAMAGE) {
-            limit = decoder->start_key; /* that key only began a gradual refresh */
-        } else {
+    while (!run_until(decoder, frame, picture))
+        if (!start_again(decoder, frame))
             return false;
-        }
-        start_run(decoder, find_key(decoder, frame, limit));
-    }
     return true;
 }
 

@@ -38,13 +38,13 @@ static bool open_codec(ht_encoder *encoder, const ht_encoder_settings *settings,
     codec->color_range = AVCOL_RANGE_JPEG;
     codec->framerate = av_d2q(settings->frames_per_second, 1000000);
     codec->time_base = av_inv_q(codec->framerate);
-    codec->thread_count = 1; /* x264's output depends on it */
+    codec->thread_count = 1; /* x264's bytes depend on it, and by default on the processor */
     codec->flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_BITEXACT;
     av_opt_set(codec->priv_data, "preset", settings->preset, 0);
     av_opt_set_int(codec->priv_data, "crf", settings->quality, 0);
-    /* x264's AVX-512 code lets stale memory sway its rate control. */
     av_opt_set(codec->priv_data, "x264-params", "cpu-independent=1", 0);
-    if (!(settings->frames_per_second > 0) || avcodec_open2(codec, kind, NULL) < 0)
+    if (settings->width % 2 || settings->height % 2 || !(settings->frames_per_second > 0) ||
+        avcodec_open2(codec, kind, NULL) < 0)
         return ht_fail_usage(error,
                              "%s: cannot encode %d x %d pixels with the preset '%s'; the sides "
                              "must be even, the rate above 0 and the preset one of x264's",
@@ -79,7 +79,7 @@ static int write_header(ht_encoder *encoder) {
         return AVERROR(ENOMEM);
     stream->time_base = encoder->codec->time_base;
     encoder->muxer->flags |= AVFMT_FLAG_BITEXACT;
-    /* The default of milliseconds can cut the last frame out of a fast clip's edit list. */
+    /* The default, milliseconds, is too coarse for the edit list of a fast clip. */
     av_opt_set_int(encoder->muxer->priv_data, "movie_timescale", stream->time_base.den, 0);
     return avformat_write_header(encoder->muxer, NULL);
 }
