@@ -20,7 +20,8 @@ static void say(GArray *answer, ht_statement_kind kind, const char *format, ...)
     g_array_append_val(answer, statement);
 }
 
-static void say_score(GArray *answer, const ht_evaluation *evaluation) {
+static void say_score(GArray *answer, const ht_overview *overview) {
+    const ht_evaluation *evaluation = overview->input->evaluation;
     const ht_model_score *best = &evaluation->models[evaluation->best_model];
     g_autofree char *test =
         isnan(evaluation->p_value)
@@ -29,9 +30,9 @@ static void say_score(GArray *answer, const ht_evaluation *evaluation) {
                               ht_p_value(evaluation->p_value).text,
                               ht_counted(evaluation->permutations, "shuffle").text);
     say(answer, HT_SAY_PARAGRAPH,
-        "On %s it had not seen, the %smodel (%s) reached a balanced accuracy of %s, where chance "
+        "On %ss it had not seen, the %smodel (%s) reached a balanced accuracy of %s, where chance "
         "is %s%s.",
-        evaluation->design == HT_DESIGN_ONE_GROUP ? "trials" : "participants",
+        evaluation->design == HT_DESIGN_ONE_GROUP ? "trial" : overview->group_noun,
         evaluation->model_count > 1 ? "best " : "", best->title,
         ht_percent(best->balanced_accuracy).text, ht_percent(evaluation->chance).text, test);
 }
@@ -74,9 +75,9 @@ static void append_direction(GString *text, const ht_overview *overview,
                            ht_significant(high->median, contrast->digits).text, unit.text,
                            pair ? "than" : "and lowest", low_name, least.text, unit.text);
     if (contrast->compared > 1)
-        g_string_append_printf(text, " %s that way in %zu of %zu participants.",
+        g_string_append_printf(text, " %s that way in %zu of %zu %ss.",
                                pair ? "It goes" : "Those two differ", contrast->agreeing,
-                               contrast->compared);
+                               contrast->compared, overview->group_noun);
 }
 
 static void say_features(GArray *answer, const ht_overview *overview) {
@@ -98,6 +99,12 @@ static void say_features(GArray *answer, const ht_overview *overview) {
         say(answer, HT_SAY_ITEM, "%s", text->str);
         g_array_index(answer, ht_statement, answer->len - 1).subject_bytes = subject_bytes;
     }
+    const ht_feature_importance *ranking = overview->input->evaluation->importance;
+    bool together = count > 1;
+    for (size_t rank = 1; rank < count; rank++)
+        together = together && ranking[rank].cluster == ranking[0].cluster;
+    if (together)
+        say(answer, HT_SAY_PARAGRAPH, "These are correlated, so they may all show one effect.");
 }
 
 static void say_told_apart(GArray *answer, const ht_overview *overview, const char *of_label) {
@@ -106,25 +113,25 @@ static void say_told_apart(GArray *answer, const ht_overview *overview, const ch
     bool weak = score - evaluation->chance < WEAK_GAIN * (1 - evaluation->chance);
     say(answer, HT_SAY_HEADLINE, "The conditions%s can be told apart%s.", of_label,
         weak ? ", though only weakly" : "");
-    say_score(answer, evaluation);
+    say_score(answer, overview);
     if (evaluation->chance < 0.5)
         say(answer, HT_SAY_PARAGRAPH,
             "That shows that some conditions differ, not that every pair does.");
     say_features(answer, overview);
 }
 
-static void say_nothing_found(GArray *answer, const ht_evaluation *evaluation,
-                              const char *of_label) {
+static void say_nothing_found(GArray *answer, const ht_overview *overview, const char *of_label) {
     say(answer, HT_SAY_HEADLINE, "Nothing was found that tells the conditions%s apart.", of_label);
-    say_score(answer, evaluation);
+    say_score(answer, overview);
     say(answer, HT_SAY_PARAGRAPH,
-        "Shuffled labels often score as well, so the importance ranking means nothing. This does "
+        "That is not clearly above chance, so the importance ranking means nothing. This does "
         "not prove that there is no effect: a small one, or one that these features do not "
         "measure, can go unseen in %s.",
-        ht_counted(evaluation->rows, "trial").text);
+        ht_counted(overview->input->evaluation->rows, "trial").text);
 }
 
-static void say_untested(GArray *answer, const ht_evaluation *evaluation, const char *of_label) {
+static void say_untested(GArray *answer, const ht_overview *overview, const char *of_label) {
+    const ht_evaluation *evaluation = overview->input->evaluation;
     if (evaluation->verdict == HT_VERDICT_TOO_FEW)
         say(answer, HT_SAY_HEADLINE,
             "There are too few trials to say whether the conditions%s differ.", of_label);
@@ -137,21 +144,22 @@ static void say_untested(GArray *answer, const ht_evaluation *evaluation, const 
             evaluation->rows, HT_MIN_CLASS_TRIALS);
     else if (evaluation->shortage == HT_SHORTAGE_SHUFFLES)
         say(answer, HT_SAY_PARAGRAPH,
-            "The %s are too few for significance: the labels have only %s, so even a perfect "
+            "The %ss are too few for significance: the labels have only %s, so even a perfect "
             "score could be luck.",
-            evaluation->design == HT_DESIGN_BETWEEN_GROUPS ? "participants" : "trials",
+            evaluation->design == HT_DESIGN_BETWEEN_GROUPS ? overview->group_noun : "trial",
             ht_counted((size_t)evaluation->distinct_shuffles, "distinct shuffle").text);
     else
         say(answer, HT_SAY_PARAGRAPH,
             "Too few shuffles of the labels were asked for to reach significance. Raise "
             "--permutations.");
-    say_score(answer, evaluation);
+    say_score(answer, overview);
     say(answer, HT_SAY_PARAGRAPH,
         "Without a test, that score and the importance ranking may be luck. Draw no conclusion "
         "from them, either way.");
 }
 
-static void warn_of_models(GArray *answer, const ht_evaluation *evaluation) {
+static void warn_of_models(GArray *answer, const ht_overview *overview) {
+    const ht_evaluation *evaluation = overview->input->evaluation;
     for (size_t i = 0; i < evaluation->model_count; i++)
         if (evaluation->models[i].predicts_one_class)
             say(answer, HT_SAY_WARNING,
@@ -160,8 +168,16 @@ static void warn_of_models(GArray *answer, const ht_evaluation *evaluation) {
                 evaluation->models[i].title);
     if (evaluation->design == HT_DESIGN_ONE_GROUP)
         say(answer, HT_SAY_WARNING,
-            "Trials were held out, not participants, as there is only one participant or none is "
-            "named. The result says nothing about other people.");
+            "Trials were held out, not participants, as there is only one %s or none is named. The "
+            "result says nothing about other people.",
+            overview->group_noun);
+    else if (overview->group_column) {
+        g_autofree char *column = ht_quoted(overview->group_column);
+        say(answer, HT_SAY_WARNING,
+            "The groups held out are the values of %s. Unless each person is in just one group, "
+            "the result says nothing about other people.",
+            column);
+    }
     if (evaluation->untrained_trials)
         say(answer, HT_SAY_WARNING,
             "%s could not be got right, being held out with all the others of the same condition.",
@@ -173,10 +189,10 @@ static void say_evaluation(GArray *answer, const ht_overview *overview, const ch
     if (evaluation->verdict == HT_VERDICT_TOLD_APART)
         say_told_apart(answer, overview, of_label);
     else if (evaluation->verdict == HT_VERDICT_NOTHING_FOUND)
-        say_nothing_found(answer, evaluation, of_label);
+        say_nothing_found(answer, overview, of_label);
     else
-        say_untested(answer, evaluation, of_label);
-    warn_of_models(answer, evaluation);
+        say_untested(answer, overview, of_label);
+    warn_of_models(answer, overview);
 }
 
 static void say_without_evaluation(GArray *answer, const ht_overview *overview,

@@ -54,23 +54,25 @@ static void append_segmenting(GString *page, const ht_overview *overview) {
                   overview->length_unit);
 }
 
-static void append_validation(GString *page, const ht_evaluation *evaluation) {
+static void append_validation(GString *page, const ht_overview *overview) {
+    const ht_evaluation *evaluation = overview->input->evaluation;
     static const char *const shuffled[] = {
-        [HT_DESIGN_WITHIN_GROUPS] = "within each participant",
-        [HT_DESIGN_BETWEEN_GROUPS] = "between whole participants, as each has one condition",
-        [HT_DESIGN_ONE_GROUP] = "among the trials",
+        [HT_DESIGN_WITHIN_GROUPS] = "within",
+        [HT_DESIGN_BETWEEN_GROUPS] = "between whole",
+        [HT_DESIGN_ONE_GROUP] = "among the",
     };
+    const char *held_out =
+        evaluation->design == HT_DESIGN_ONE_GROUP ? "trial" : overview->group_noun;
     ht_markup(page,
-              "<p>The models saw %s of %s. They were cross-validated in %d folds with whole %s "
+              "<p>The models saw %s of %s. They were cross-validated in %d folds with whole %ss "
               "held out, and anything learned from the data was learned inside the training fold.",
               ht_counted(evaluation->feature_count, "feature").text,
-              ht_counted(evaluation->rows, "trial").text, evaluation->fold_count,
-              evaluation->design == HT_DESIGN_ONE_GROUP ? "trials" : "participants");
+              ht_counted(evaluation->rows, "trial").text, evaluation->fold_count, held_out);
     if (!isnan(evaluation->p_value))
         ht_markup(page,
                   " Balanced accuracy was tested at the %s level by repeating the validation with "
-                  "the labels shuffled %s.",
-                  setting(HT_SIGNIFICANCE_LEVEL).text, shuffled[evaluation->design]);
+                  "the labels shuffled %s %ss. Shuffling stops early once the answer is clear.",
+                  setting(HT_SIGNIFICANCE_LEVEL).text, shuffled[evaluation->design], held_out);
     ht_markup(page, "</p>\n");
 }
 
@@ -95,7 +97,7 @@ void ht_section_method(GString *page, const ht_overview *overview) {
         ht_markup(page, "</p>\n");
     }
     if (input->evaluation)
-        append_validation(page, input->evaluation);
+        append_validation(page, overview);
     if (input->settings)
         append_settings(page, input->settings);
     ht_markup(page, "<p class=\"note\">Made by handtrace %s.</p>\n", HT_VERSION);

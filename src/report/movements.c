@@ -199,6 +199,8 @@ void ht_section_movements(GString *page, const ht_overview *overview) {
     append_note(page, overview, drawn->len, most);
 
     ht_markup(page, "<p class=\"legend\">");
+    if (!overview->conditions[0].is_rest)
+        ht_markup(page, "<b><bdi>%s</bdi></b>", overview->input->label_name);
     for (size_t i = 0; i < overview->condition_count; i++) {
         if (tallies[i].trials == 0)
             continue;

@@ -75,10 +75,20 @@ static void assign_conditions(ht_overview *overview) {
     overview->condition_count = names->len + (rest->used + rest->left_out > 0);
 }
 
+static const char *group_column(const ht_report_input *input) {
+    void *settings = NULL;
+    const ht_option *option =
+        input->settings ? ht_options_find(input->settings, "group", &settings) : NULL;
+    const char *name = option ? G_STRUCT_MEMBER(const char *, settings, option->offset) : NULL;
+    return name && g_ascii_strcasecmp(name, "participant") != 0 ? name : NULL;
+}
+
 ht_overview *ht_overview_new(const ht_report_input *input) {
     ht_overview *overview = g_new0(ht_overview, 1);
     overview->input = input;
     overview->length_unit = input->in_video_pixels ? "px" : "units";
+    overview->group_column = group_column(input);
+    overview->group_noun = overview->group_column ? "group" : "participant";
     overview->condition_of = g_new(size_t, input->trial_count);
     assign_conditions(overview);
     g_autoptr(GHashTable) participants = g_hash_table_new(g_str_hash, g_str_equal);

@@ -14,9 +14,10 @@ static void append_head(GString *page, const ht_overview *overview) {
               "<title>%s: handtrace report</title>\n<style>\n",
               title);
     g_string_append(page, ht_report_style);
-    ht_markup(page, "</style></head><body>\n<header><h1><bdi>%s</bdi>%s</h1><p>%s", title,
-              input->simulated ? " <span class=\"warning\">simulated</span>" : "",
-              ht_counted(overview->used, "trial").text);
+    ht_markup(page, "</style></head><body>\n<header><h1><bdi>%s</bdi>", title);
+    if (input->simulated)
+        ht_markup(page, " <span class=\"warning\">simulated</span>");
+    ht_markup(page, "</h1><p>%s", ht_counted(overview->used, "trial").text);
     if (overview->left_out)
         ht_markup(page, " used");
     if (overview->participant_count)

@@ -44,7 +44,8 @@ typedef struct {
     /* For the account of the method; NULL for `classify`. */
     const ht_smooth_settings *smoothing;
     const ht_segment_settings *segmenting;
-    /* Listed at the end, all but `threads`, which changes no result. May be NULL. */
+    /* Listed at the end, all but `threads`, which changes no result. `group` also tells the answer
+     * whether it was participants that were held out. May be NULL. */
     const ht_option_group *settings;
 } ht_report_input;
 

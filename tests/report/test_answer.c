@@ -24,6 +24,7 @@ static void a_finding_comes_with_its_size_and_direction(G_GNUC_UNUSED void **sta
                        "way in 4 of 4 participants.\n- Least speed (minVel) is");
     assert_says(study, "higher in “near” (median 50.0 px/s) than in “far” (49.0 px/s)");
     assert_says(study, "Caution: ");
+    assert_says(study, "These are correlated");
     assert_says(study, "The SVM predicts only one class");
     const char *absent[] = {"forest predicts", "grip", "simulated", "means nothing", "left out"};
     for (size_t i = 0; i < G_N_ELEMENTS(absent); i++)
@@ -31,6 +32,8 @@ static void a_finding_comes_with_its_size_and_direction(G_GNUC_UNUSED void **sta
 
     study->models[1].balanced_accuracy = 0.6;
     study->evaluation.p_value = 0.04975;
+    study->importance[1].cluster = 0;
+    assert_does_not_say(study, "correlated");
     assert_says(study, "only weakly");
     assert_says(study, "p = 0.04975");
 }
