@@ -76,4 +76,5 @@ const char ht_report_style[] =
     ":is(.scores,.importance) .number{flex:none;min-width:3.6rem;padding-right:0}"
     ".score .note{display:block}.quality{font-size:.8rem}}\n"
     "@media print{html{font-size:13px}body{padding:0;font-size:1rem}nav{display:none}"
-    ".scroll{overflow:visible}::details-content{content-visibility:visible}}\n";
+    ".scroll{overflow:visible}#trials ::details-content{content-visibility:visible}"
+    "h2+p{break-after:avoid}}\n";
