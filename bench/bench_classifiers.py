@@ -90,7 +90,8 @@ def whole_evaluation(study: Path, folder: Path) -> None:
     seconds = command_seconds("classify", path, "--label", "condition", "-o", folder / "out")
     scores = pd.read_csv(folder / "out" / "scores.csv").set_index("model")["balanced_accuracy"]
     table = pd.read_csv(path)
-    data = table.loc[:, "startX":"movementTime"], table["condition"], table["participant"]
+    first = table.columns.get_loc("startX")
+    data = table.iloc[:, first:], table["condition"], table["participant"]
     fit_seconds = min(peer_fit_seconds("forest", *simulated(975)) for _ in range(3))
     print_table(
         f"classify on {study.name}, p-values and importance included: {seconds:.1f} s, "

@@ -18,7 +18,7 @@ TABLES = ["iris", "wine", "breast_cancer", "digits"]
 
 def load(name):
     features, classes = getattr(datasets, f"load_{name}")(return_X_y=True)
-    return features[:500], classes[:500]
+    return features[:500, :24], classes[:500]  # small enough for the sanitizers
 
 
 def classify(folder, features, classes, *options):
