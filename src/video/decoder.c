@@ -71,7 +71,9 @@ static bool open_codec(ht_decoder *decoder) {
         codec->flags |= AV_CODEC_FLAG_OUTPUT_CORRUPT;
         if (!decoder->catalog->has_showing_times)
             codec->strict_std_compliance = FF_COMPLIANCE_STRICT;
-    } else if (kind->id != AV_CODEC_ID_TIFF) { /* which would stop at any unknown tag */
+    } else if (kind->id != AV_CODEC_ID_TIFF && kind->id != AV_CODEC_ID_MPEG4) {
+        /* TIFF would stop at any unknown tag. MPEG-4 reports what it conceals, and stopping it
+         * trips an assertion in FFmpeg's threads. */
         codec->err_recognition = AV_EF_EXPLODE | AV_EF_CRCCHECK;
     }
     return avcodec_open2(codec, kind, NULL) == 0;
