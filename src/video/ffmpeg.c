@@ -36,7 +36,9 @@ static void hear(void *context, int level, const char *message, G_GNUC_UNUSED va
             atomic_store((atomic_bool *)demuxer->opaque, true);
     } else if (class == avcodec_get_class()) {
         const AVCodecContext *decoder = context;
-        if (decoder->get_format == choose_format && tells_of_damaged_picture(message))
+        /* Threads can lose a picture's error flags, so with them any error raises doubt. */
+        bool doubtful = decoder->active_thread_type && level <= AV_LOG_ERROR;
+        if (decoder->get_format == choose_format && (doubtful || tells_of_damaged_picture(message)))
             atomic_store((atomic_bool *)decoder->opaque, true);
     }
 }

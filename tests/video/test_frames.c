@@ -154,6 +154,28 @@ static void lost_bytes_never_pass_for_frames(void **state) {
     }
 }
 
+/* Any verdict will do, if it is the same on any number of threads. */
+static void scattered_errors_are_survived(void **state) {
+    const char *const names[] = {"mpeg4.avi", "h264.mp4", "h264.mkv"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    g_autofree char *path = g_build_filename(*state, "noisy", NULL);
+    ht_video_settings settings = ht_video_defaults();
+    for (int round = 0; round < 90; round++) {
+        g_autoptr(GByteArray) bytes = clip_load(*state, names[round % 3]);
+        for (int i = 0; i < 8; i++)
+            bytes->data[g_rand_int_range(random, 0, (int)bytes->len)] = (uint8_t)g_rand_int(random);
+        clip_save(*state, "noisy", bytes->data, bytes->len);
+        ht_error errors[2] = {0};
+        for (int i = 0; i < 2; i++) {
+            g_autoptr(ht_frame_source) source = ht_video_open(path, &settings, 1 + i, &errors[i]);
+            ht_frame *frame;
+            while (source && source->next(source, &frame, &errors[i]) && frame)
+                ht_frame_free(frame);
+        }
+        assert_string_equal(errors[0].message, errors[1].message);
+    }
+}
+
 static void frames_past_damage_keep_their_numbers(void **state) {
     g_autoptr(GByteArray) bytes = clip_load(*state, "h264.mp4");
     g_autoptr(GByteArray) truth = load_truth(*state, "h264.mp4");
@@ -174,6 +196,7 @@ int main(void) {
         cmocka_unit_test(seeking_and_reading_on_agree),
         cmocka_unit_test(a_cut_file_gives_what_it_has),
         cmocka_unit_test(lost_bytes_never_pass_for_frames),
+        cmocka_unit_test(scattered_errors_are_survived),
         cmocka_unit_test(frames_past_damage_keep_their_numbers),
     };
     return cmocka_run_group_tests(tests, make_clips, scratch_folder_teardown);
