@@ -23,6 +23,14 @@ bool ht_cell_is_missing(const char *text) {
     return !*text || g_strv_contains(words, text);
 }
 
+void ht_cell_compose(char *text) {
+    if (g_str_is_ascii(text))
+        return;
+    g_autofree char *composed = g_utf8_normalize(text, -1, G_NORMALIZE_NFC);
+    if (strlen(composed) <= strlen(text))
+        memcpy(text, composed, strlen(composed) + 1);
+}
+
 bool ht_cell_starts_formula(const char *text) {
     text += strspn(text, "'");
     return *text && strchr("=+-@\t\r", *text);

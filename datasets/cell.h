@@ -11,6 +11,9 @@ bool ht_cell_is_missing(const char *text);
  * comma, or 0 for none. */
 bool ht_cell_number(const char *text, double *value, char *mark);
 
+/* Composes accents in place, as Unicode's form NFC does, so that equal names have equal bytes. */
+void ht_cell_compose(char *text);
+
 /* Whether the text, after any apostrophes, begins as a spreadsheet's formula does. */
 bool ht_cell_starts_formula(const char *text);
 

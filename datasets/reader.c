@@ -60,12 +60,9 @@ static size_t filled_count(const ht_row *row) {
 
 static bool read_header_row(ht_reader *reader, const char *const *expected, ht_error *error) {
     size_t line = find_header(reader, expected);
-    ht_records_restart(reader->records, reader->delimiter);
-    do {
-        if (!ht_records_next(reader->records, &reader->row, error))
-            return false;
-    } while (reader->row.line < line);
-    ht_records_commit(reader->records);
+    if (!ht_records_commit(reader->records, reader->delimiter, line, error) ||
+        !ht_records_next(reader->records, &reader->row, error))
+        return false;
     if (!line)
         return ht_fail(error, "has no header; its first row must name the columns");
     if (filled_count(&reader->row) > MAX_COLUMNS)

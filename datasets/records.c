@@ -87,10 +87,6 @@ void ht_records_restart(ht_records *records, char delimiter) {
     records->delimiter = delimiter;
 }
 
-void ht_records_commit(ht_records *records) {
-    records->committed = true;
-}
-
 /* Gives the next line without its end, or NULL past the last. */
 static bool next_line(ht_records *records, const char **line, size_t *length, ht_error *error) {
     for (;;) {
@@ -117,6 +113,16 @@ static bool next_line(ht_records *records, const char **line, size_t *length, ht
     if (has_zero_byte || (all_bits > 127 && !g_utf8_validate_len(*line, *length, NULL)))
         return ht_fail(error, "line %zu is not UTF-8 text; save the file as CSV UTF-8",
                        records->line);
+    return true;
+}
+
+bool ht_records_commit(ht_records *records, char delimiter, size_t line, ht_error *error) {
+    ht_records_restart(records, delimiter);
+    const char *text = NULL;
+    for (size_t skipped = 1, length = 0; skipped < line; skipped++)
+        if (!next_line(records, &text, &length, error))
+            return false;
+    records->committed = true;
     return true;
 }
 

@@ -13,15 +13,17 @@ typedef struct {
     size_t line; /* where the row starts, from 1 */
 } ht_row;
 
-/* Until ht_records_commit, only the start of the file is read, and can be read again. */
+/* Until ht_records_commit, only the start of the file is read, and can be read again. Messages leave
+ * it to the caller to name the file. */
 ht_records *ht_records_open(const char *path, ht_error *error);
 void ht_records_free(ht_records *records);
 
 /* Goes back to the first row. */
 void ht_records_restart(ht_records *records, char delimiter);
-void ht_records_commit(ht_records *records);
 
-/* The message leaves it to the caller to name the file. */
+/* Goes back for the last time, to a line that has been read. */
+bool ht_records_commit(ht_records *records, char delimiter, size_t line, ht_error *error);
+
 bool ht_records_next(ht_records *records, ht_row *row, ht_error *error);
 
 #endif

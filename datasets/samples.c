@@ -121,6 +121,10 @@ static bool follow_trial(ht_samples *samples, const ht_reader *reader,
     if (previous && g_str_equal(previous->trial, trial) &&
         g_str_equal(previous->participant, participant))
         return true;
+    if (samples->has_participant)
+        ht_cell_compose(reader->row.cells[columns->participant]);
+    if (samples->has_trial)
+        ht_cell_compose(reader->row.cells[columns->trial]);
     if ((*current = ht_samples_find(samples, participant, trial)))
         return true;
     if ((samples->has_participant && !*participant) || (samples->has_trial && !*trial))

@@ -108,6 +108,34 @@ static bool check_classes(const ht_labelled *labelled, const ht_header *header, 
     return true;
 }
 
+static char *spelling_key(const char *text, bool by_value) {
+    double value = 0;
+    char mark = 0;
+    return by_value && ht_cell_number(text, &value, &mark) ? g_strdup_printf("%a", value)
+                                                           : ht_column_key(text);
+}
+
+/* A slip such as 'Left' for 'left' would make a class, or a person, of its own. */
+static bool check_spelling(const ht_labelled *labelled, const ht_table *table, int column,
+                           ht_error *error) {
+    g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < labelled->table_rows->len; i++) {
+        size_t row = table_row(labelled, i);
+        const char *cell = ht_table_cell(table, row, column);
+        g_autofree char *key = spelling_key(cell, column == labelled->label_column);
+        const char *first = g_hash_table_lookup(firsts, key);
+        if (!first)
+            g_hash_table_insert(firsts, g_steal_pointer(&key), (char *)cell);
+        else if (!g_str_equal(first, cell))
+            return ht_fail(error,
+                           "%s: line %zu has '%s' in column '%s', and an earlier line has '%s'; "
+                           "spell them alike, or clearly differently",
+                           table->header->path, ht_table_line(table, row), cell,
+                           table->header->names[column], first);
+    }
+    return true;
+}
+
 static ht_labelled *label_rows(const ht_table *table, const ht_column_settings *settings,
                                ht_error *error) {
     g_autoptr(ht_labelled) labelled = g_new0(ht_labelled, 1);
@@ -117,7 +145,9 @@ static ht_labelled *label_rows(const ht_table *table, const ht_column_settings *
     labelled->groups = g_array_new(FALSE, FALSE, sizeof(int));
     labelled->feature_names = g_ptr_array_new();
     labelled->class_names = g_ptr_array_new();
-    if (!choose_rows(labelled, table, settings, error))
+    if (!choose_rows(labelled, table, settings, error) ||
+        !check_spelling(labelled, table, labelled->label_column, error) ||
+        !check_spelling(labelled, table, labelled->group_column, error))
         return NULL;
     g_autoptr(GPtrArray) group_names = g_ptr_array_new();
     code_column(labelled, table, labelled->label_column, labelled->class_names, labelled->classes);
@@ -170,16 +200,25 @@ static bool is_numeric(const ht_table *table, int column) {
     return lead > 0;
 }
 
-static void take_usual(ht_labelled *labelled, const ht_table *table, bool any_numeric) {
-    const ht_header *header = table->header;
-    for (int column = 0; column < header->count; column++) {
-        if (column == labelled->label_column || column == labelled->group_column ||
-            column == labelled->exclude_column || ht_header_is_identity(header, column) ||
-            !*header->names[column])
-            continue;
-        if (any_numeric ? is_numeric(table, column) : feature_called(header->names[column]) != NULL)
+static bool may_be_feature(const ht_labelled *labelled, const ht_header *header, int column) {
+    return column != HT_NO_COLUMN && column != labelled->label_column &&
+           column != labelled->group_column && column != labelled->exclude_column &&
+           !ht_header_is_identity(header, column) && *header->names[column];
+}
+
+/* In the features' own order, so that the order of the columns changes no score. */
+static void take_measured(ht_labelled *labelled, const ht_header *header) {
+    for (size_t i = 0; ht_feature_at(i); i++) {
+        int column = ht_header_find(header, ht_feature_at(i)->name);
+        if (may_be_feature(labelled, header, column))
             take_column(labelled, header, column);
     }
+}
+
+static void take_numeric(ht_labelled *labelled, const ht_table *table) {
+    for (int column = 0; column < table->header->count; column++)
+        if (may_be_feature(labelled, table->header, column) && is_numeric(table, column))
+            take_column(labelled, table->header, column);
 }
 
 static bool read_features(ht_labelled *labelled, const ht_table *table, ht_error *error) {
@@ -204,7 +243,7 @@ bool ht_labelled_check(const ht_table *trials, const ht_column_settings *setting
 
 static void note_choices(const ht_labelled *labelled, const ht_header *header, bool only_measured,
                          const ht_progress *progress) {
-    const GPtrArray *features = labelled->feature_names, *classes = labelled->class_names;
+    const GPtrArray *features = labelled->feature_names;
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < features->len; i++)
         g_string_append_printf(names, "%s%s", i ? ", " : "", (const char *)features->pdata[i]);
@@ -219,11 +258,6 @@ static void note_choices(const ht_labelled *labelled, const ht_header *header, b
                          "%s has no column 'participant', so single trials are held out; if they "
                          "come from several people, name that column with --group",
                          header->path);
-    for (guint i = 0; i < classes->len; i++)
-        for (guint j = 0; j < i; j++)
-            if (g_ascii_strcasecmp(classes->pdata[i], classes->pdata[j]) == 0)
-                ht_progress_note(progress, "'%s' and '%s' count as two classes",
-                                 (const char *)classes->pdata[j], (const char *)classes->pdata[i]);
 }
 
 ht_labelled *ht_labelled_new(const ht_table *table, const ht_column_settings *settings,
@@ -234,10 +268,10 @@ ht_labelled *ht_labelled_new(const ht_table *table, const ht_column_settings *se
         (settings->features && !take_named(labelled, header, settings->features, false, error)))
         return NULL;
     if (!settings->features)
-        take_usual(labelled, table, false);
+        take_measured(labelled, header);
     bool only_measured = !settings->features && labelled->feature_columns->len > 0;
     if (!settings->features && !only_measured)
-        take_usual(labelled, table, true);
+        take_numeric(labelled, table);
     if (labelled->feature_columns->len == 0) {
         ht_error_set(error, HT_ERROR_INPUT,
                      "%s: has no column of numbers to learn from; make a table with 'handtrace "

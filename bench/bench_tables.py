@@ -1,0 +1,88 @@
+"""Reading and writing tables of samples, beside pandas; and a study on one worker and on two."""
+
+import gzip
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy
+import pandas
+from measure import BUILD, PROGRAM, SHARED, best_seconds, print_table, run
+
+
+def simulated_samples(rows: int) -> pandas.DataFrame:
+    index = numpy.arange(rows)
+    walk = numpy.random.default_rng(1).normal(size=(2, rows)).cumsum(axis=1)
+    names = {"participant": index // 50_000, "trial": index // 500}
+    return pandas.DataFrame({**names, "t": index % 500 / 500, "x": walk[0], "y": walk[1]})
+
+
+def make_files(folder: Path) -> list[Path]:
+    simulated_samples(1000).round(3).to_csv(folder / "small.csv", index=False)
+    large = simulated_samples(2_000_000)
+    large.round(3).to_csv(folder / "large.csv", index=False)
+    large.to_csv(folder / "large-17-digits.csv", index=False)
+    files = [folder / name for name in ("small.csv", "large.csv", "large-17-digits.csv")]
+    for study in ("mouse-choices", "cube-grasps"):
+        source = SHARED / "studies" / study / "samples.csv.gz"
+        if source.exists():
+            files += [folder / f"{study}.csv", folder / f"{study}.csv.gz"]
+            files[-2].write_bytes(gzip.decompress(source.read_bytes()))
+            files[-1].write_bytes(source.read_bytes())
+    return files
+
+
+def beside(ours: float, peer: float) -> list[str]:
+    return [f"{ours * 1000:.2f}", f"{peer * 1000:.2f}", f"{peer / ours:.1f}x"]
+
+
+def library_row(path: Path) -> list[str]:
+    read, write = map(float, run(BUILD / "bench" / "tables", path).split())
+    wanted = {"participant", "trial", "t", "x", "y", "index_tip_x", "index_tip_y"}
+    frame = pandas.read_csv(path, usecols=wanted.__contains__)
+    peer_read = best_seconds(lambda: pandas.read_csv(path, usecols=wanted.__contains__))
+    peer_write = best_seconds(lambda: frame.to_csv(index=False), repeats=1)
+    return [path.name, str(len(frame)), *beside(read, peer_read), *beside(write, peer_write)]
+
+
+def command_row(name: str, folder: Path, *command: object) -> list[str]:
+    run("/usr/bin/time", "-f", "%e %M", "-o", folder / "usage", *command)
+    seconds, kilobytes = (folder / "usage").read_text().split()
+    return [name, seconds, f"{int(kilobytes) / 1024:.0f}"]
+
+
+def compare_workers(folder: Path) -> None:
+    study = SHARED / "rendered" / "plain"
+    if study.exists():
+        one, two = (
+            best_seconds(lambda: run(PROGRAM, "run", study, "-o", folder / "out", "--threads", n))
+            for n in (1, 2)
+        )
+        header = ["two workers, ms", "one, ms", "gain"]
+        print_table("Running a study of 16 rendered clips", header, [beside(two, one)])
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        files = make_files(folder)
+        print_table(
+            "Tables through the library, one thread (pandas reads the same columns)",
+            ["file", "rows", "read, ms", "pandas", "ratio", "write, ms", "pandas", "ratio"],
+            map(library_row, files),
+        )
+        peer = f"import pandas; pandas.read_csv({str(files[1])!r})"
+        ours = [PROGRAM, "features", files[1], "--threads", 1, "--segment", "none"]
+        print_table(
+            "Two million samples through the command line",
+            ["command", "seconds", "peak MB"],
+            [
+                command_row("handtrace features (reads, smooths, measures)", folder, *ours),
+                command_row("pandas.read_csv (only reads)", folder, sys.executable, "-c", peer),
+            ],
+        )
+        compare_workers(folder)
+
+
+if __name__ == "__main__":
+    main()
