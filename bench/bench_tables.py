@@ -3,7 +3,9 @@
 import gzip
 import sys
 import tempfile
+import time
 from pathlib import Path
+from typing import Callable
 
 import numpy
 import pandas
@@ -36,12 +38,18 @@ def beside(ours: float, peer: float) -> list[str]:
     return [f"{ours * 1000:.2f}", f"{peer * 1000:.2f}", f"{peer / ours:.1f}x"]
 
 
+def cpu_seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
 def library_row(path: Path) -> list[str]:
     read, write = map(float, run(BUILD / "bench" / "tables", path).split())
     wanted = {"participant", "trial", "t", "x", "y", "index_tip_x", "index_tip_y"}
     frame = pandas.read_csv(path, usecols=wanted.__contains__)
-    peer_read = best_seconds(lambda: pandas.read_csv(path, usecols=wanted.__contains__))
-    peer_write = best_seconds(lambda: frame.to_csv(index=False), repeats=1)
+    peer_read = min(cpu_seconds(lambda: pandas.read_csv(path, usecols=wanted.__contains__)) for _ in range(3))
+    peer_write = cpu_seconds(lambda: frame.to_csv(index=False))
     return [path.name, str(len(frame)), *beside(read, peer_read), *beside(write, peer_write)]
 
 
@@ -67,7 +75,7 @@ def main() -> None:
         folder = Path(name)
         files = make_files(folder)
         print_table(
-            "Tables through the library, one thread (pandas reads the same columns)",
+            "Tables through the library, CPU time (pandas reads the same columns)",
             ["file", "rows", "read, ms", "pandas", "ratio", "write, ms", "pandas", "ratio"],
             map(library_row, files),
         )

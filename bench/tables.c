@@ -1,12 +1,13 @@
-/* Prints the least time, in seconds, of reading a table of samples and of formatting it again. */
+/* Prints the least CPU time, in seconds, of reading a table of samples and of formatting it again. */
 #include "datasets/samples.h"
 #include "datasets/writer.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <time.h>
 
 static double now_seconds(void) {
-    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+    return (double)clock() / CLOCKS_PER_SEC;
 }
 
 static void format_recording(const ht_recording *recording, GString *csv) {

@@ -4,6 +4,14 @@
 
 #include <stdbool.h>
 
+/* Faster than strcmp on a short cell that has only just been cut. */
+static inline bool ht_cell_is(const char *cell, const char *text) {
+    for (; *cell == *text; cell++, text++)
+        if (!*cell)
+            return true;
+    return false;
+}
+
 /* Empty, or a usual word for "no value", such as NA or NaN. */
 bool ht_cell_is_missing(const char *text);
 

@@ -93,7 +93,7 @@ void ht_reader_free(ht_reader *reader) {
 
 static bool repeats_header(const ht_reader *reader) {
     for (int column = 0; column < reader->header->count; column++)
-        if (strcmp(reader->row.cells[column], reader->header->names[column]) != 0)
+        if (!ht_cell_is(reader->row.cells[column], reader->header->names[column]))
             return false;
     return true;
 }
@@ -137,10 +137,11 @@ bool ht_reader_next(ht_reader *reader, ht_error *error) {
 
 static bool could_separate_thousands(const char *number) {
     number += *number == '-' || *number == '+';
-    size_t whole = strcspn(number, ".,");
-    const char *decimals = number + whole + 1;
-    return whole >= 1 && whole <= 3 && *number != '0' && strlen(decimals) == 3 &&
-           strspn(decimals, "0123456789") == 3;
+    const char *mark = number;
+    while (g_ascii_isdigit(*mark))
+        mark++;
+    return *number != '0' && mark > number && mark <= number + 3 && g_ascii_isdigit(mark[1]) &&
+           g_ascii_isdigit(mark[2]) && g_ascii_isdigit(mark[3]) && !mark[4];
 }
 
 bool ht_reader_number(ht_reader *reader, int column, double *value) {

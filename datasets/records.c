@@ -1,10 +1,11 @@
-/* The file is read a block at a time and cut into lines. A row with quotes goes through libcsv. One
- * without, as nearly all rows of a large file are, is only cut at its delimiters, which takes a
- * third of the time. */
+/* The file is read a block at a time, and its lines go through libcsv. That alone takes nearly half
+ * of pandas's time, so a row without quotes, as nearly all rows of a large file are, takes a short
+ * cut: it is searched for delimiters eight bytes at a time, and cut where it lies. */
 #include "datasets/records.h"
 
 #include <csv.h>
 #include <errno.h>
+#include <stdint.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -15,9 +16,9 @@ enum {
 
 struct ht_records {
     gzFile file;
-    char *block; /* ends in a zero byte, at `filled` */
+    char *block; /* a word of zero bytes follows its `filled` ones */
     size_t position, filled, line;
-    bool committed, file_ended, quoted_row_ended;
+    bool committed, file_ended, row_ended;
     char delimiter;
     struct csv_parser parser;
     GString *text; /* the row's cells, each followed by a zero byte */
@@ -39,7 +40,7 @@ static bool refill(ht_records *records, ht_error *error) {
         return ht_fail(error, "the gzip data is damaged or cut off; copy the file again");
     records->position = 0;
     records->filled = kept + (size_t)added;
-    records->block[records->filled] = '\0';
+    memset(records->block + records->filled, 0, sizeof(uint64_t));
     records->file_ended = records->filled < BLOCK_BYTES;
     return true;
 }
@@ -60,8 +61,10 @@ ht_records *ht_records_open(const char *path, ht_error *error) {
     gzbuffer(file, INFLATE_BYTES);
     ht_records *records = g_new0(ht_records, 1);
     records->file = file;
-    records->block = g_malloc(BLOCK_BYTES + 1);
+    records->block = g_malloc(BLOCK_BYTES + sizeof(uint64_t));
     records->text = g_string_new(NULL);
+    csv_init(&records->parser, CSV_STRICT | CSV_REPALL_NL);
+    csv_set_blk_size(&records->parser, BLOCK_BYTES);
     if (refill(records, error) && check_format(records->block, error))
         return records;
     ht_records_free(records);
@@ -105,12 +108,9 @@ static bool next_line(ht_records *records, const char **line, size_t *length, ht
     }
     records->line++;
     const char *end = *line + *length;
-    unsigned char all_bits = 0;
-    for (const char *byte = *line; byte < end; byte++)
-        all_bits |= (unsigned char)*byte;
     records->position += *length + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
     bool has_zero_byte = !*end && records->position < records->filled;
-    if (has_zero_byte || (all_bits > 127 && !g_utf8_validate_len(*line, *length, NULL)))
+    if (has_zero_byte || !g_utf8_validate_len(*line, *length, NULL))
         return ht_fail(error, "line %zu is not UTF-8 text; save the file as CSV UTF-8",
                        records->line);
     return true;
@@ -131,54 +131,97 @@ static size_t blank_length(const char *text) {
     return *text == ' ' || *text == '\t' ? 1 : text[0] == '\xc2' && text[1] == '\xa0' ? 2 : 0;
 }
 
-static void add_cell(ht_records *records, char *start, char *end) {
+static char *trimmed(char *start) {
+    for (size_t blank; (blank = blank_length(start));)
+        start += blank;
+    for (char *end = start + strlen(start); end > start; *end = '\0') {
+        end -= end[-1] == '\xa0' ? 2 : 1;
+        if (!blank_length(end))
+            break;
+    }
+    return start;
+}
+
+static void trim_cells(ht_records *records) {
+    for (size_t i = 0; i < records->count; i++)
+        records->cells[i] = trimmed(records->cells[i]);
+}
+
+static inline void add_cell(ht_records *records, char *start) {
     if (records->count == records->capacity) {
         records->capacity = 2 * records->capacity + 16;
         records->cells = g_renew(char *, records->cells, records->capacity);
     }
-    *end = '\0';
-    for (size_t blank; (blank = blank_length(start));)
-        start += blank;
-    while (end > start) {
-        char *last = end - (end[-1] == '\xa0' ? 2 : 1);
-        if (!blank_length(last))
-            break;
-        *(end = last) = '\0';
-    }
     records->cells[records->count++] = start;
 }
 
-static void cut_cells(ht_records *records, char delimiter) {
-    char *start = records->text->str, *end = start + records->text->len;
-    while (start < end) {
-        char *cut = rawmemchr(start, delimiter);
-        add_cell(records, start, cut);
-        start = cut + 1;
-    }
+/* Sets the top bit of each byte that is the delimiter, is not ASCII, or is a quote or below one. */
+static inline uint64_t notable_bytes(const char *text, char delimiter) {
+    const uint64_t ones = UINT64_MAX / 255, low = ones * 127;
+    uint64_t word = 0;
+    memcpy(&word, text, sizeof word);
+    word = GUINT64_FROM_LE(word);
+    uint64_t above_quote = (word & low) + ones * (127 - '"');
+    uint64_t not_delimiter = ((word & low) ^ (ones * (uint64_t)delimiter)) + low;
+    return (word | ~(above_quote & not_delimiter)) & ~low;
 }
 
-static void take_quoted_cell(void *cell, size_t length, void *context) {
+/* Notes the cells' starts and gives the line's end, or NULL at a quote or at the block's end. */
+static char *scan_plain_row(ht_records *records, char *start, bool *is_bare) {
+    char delimiter = records->delimiter;
+    add_cell(records, start);
+    for (char *word = start;; word += sizeof(uint64_t))
+        for (uint64_t found = notable_bytes(word, delimiter); found; found &= found - 1) {
+            char *byte = word + __builtin_ctzll(found) / 8;
+            if (*byte == delimiter)
+                add_cell(records, byte + 1);
+            else if (*byte == '\n' || *byte == '\r')
+                return byte[1] ? byte : NULL;
+            else if (*byte == '"' || !*byte)
+                return NULL;
+            else
+                *is_bare = false;
+        }
+}
+
+static bool cut_plain_row(ht_records *records) {
+    bool is_bare = true; /* ASCII without spaces */
+    char *start = records->block + records->position;
+    char *end = scan_plain_row(records, start, &is_bare);
+    if (!end || (!is_bare && !g_utf8_validate_len(start, (size_t)(end - start), NULL)))
+        return false;
+    records->position += (size_t)(end - start) + (end[0] == '\r' && end[1] == '\n' ? 2 : 1);
+    records->line++;
+    *end = '\0';
+    for (size_t i = 1; i < records->count; i++)
+        records->cells[i][-1] = '\0';
+    if (!is_bare)
+        trim_cells(records);
+    return true;
+}
+
+static void take_cell(void *cell, size_t length, void *context) {
     ht_records *records = context;
     g_string_append_len(records->text, cell, (gssize)length);
     g_string_append_c(records->text, '\0');
 }
 
-static void end_quoted_row(G_GNUC_UNUSED int terminator, void *context) {
-    ((ht_records *)context)->quoted_row_ended = true;
+static void end_row(G_GNUC_UNUSED int terminator, void *context) {
+    ((ht_records *)context)->row_ended = true;
 }
 
 /* A quoted cell may go on over further lines. */
-static bool read_quoted_row(ht_records *records, const char *line, size_t length, ht_error *error) {
+static bool parse_row(ht_records *records, const char *line, size_t length, ht_error *error) {
     size_t first_line = records->line;
-    csv_free(&records->parser);
-    csv_init(&records->parser, CSV_STRICT);
+    csv_fini(&records->parser, NULL, NULL, NULL); /* forgets a row that failed */
     csv_set_delim(&records->parser, (unsigned char)records->delimiter);
-    records->quoted_row_ended = false;
+    g_string_truncate(records->text, 0);
+    records->row_ended = false;
     for (size_t total = length; line && total < BLOCK_BYTES; total += length + 1) {
-        if (csv_parse(&records->parser, line, length, take_quoted_cell, NULL, records) != length)
+        if (csv_parse(&records->parser, line, length, take_cell, NULL, records) != length)
             break;
-        csv_parse(&records->parser, "\n", 1, take_quoted_cell, end_quoted_row, records);
-        if (records->quoted_row_ended)
+        csv_parse(&records->parser, "\n", 1, take_cell, end_row, records);
+        if (records->row_ended)
             return true;
         if (!next_line(records, &line, &length, error))
             return false;
@@ -190,23 +233,23 @@ static bool read_quoted_row(ht_records *records, const char *line, size_t length
 }
 
 bool ht_records_next(ht_records *records, ht_row *row, ht_error *error) {
-    const char *line = NULL;
-    size_t length = 0;
-    if (!next_line(records, &line, &length, error))
-        return false;
-    *row = (ht_row){.line = records->line};
-    if (!line)
-        return true;
+    *row = (ht_row){.line = records->line + 1};
     records->count = 0;
-    g_string_truncate(records->text, 0);
-    if (memchr(line, '"', length)) {
-        if (!read_quoted_row(records, line, length, error))
+    if (!records->committed || !cut_plain_row(records)) {
+        const char *line = NULL;
+        size_t length = 0;
+        if (!next_line(records, &line, &length, error))
             return false;
-        cut_cells(records, '\0');
-    } else {
-        g_string_append_len(records->text, line, (gssize)length);
-        g_string_append_c(records->text, records->delimiter);
-        cut_cells(records, records->delimiter);
+        if (!line)
+            return true;
+        if (!parse_row(records, line, length, error))
+            return false;
+        records->count = 0;
+        char *cell = records->text->str, *end = cell + records->text->len;
+        do
+            add_cell(records, cell);
+        while ((cell += strlen(cell) + 1) < end);
+        trim_cells(records);
     }
     row->cells = records->cells;
     row->count = records->count;

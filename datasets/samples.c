@@ -118,8 +118,8 @@ static bool follow_trial(ht_samples *samples, const ht_reader *reader,
     const char *participant = text_at(reader, columns->participant);
     const char *trial = text_at(reader, columns->trial);
     ht_recording *previous = *current;
-    if (previous && g_str_equal(previous->trial, trial) &&
-        g_str_equal(previous->participant, participant))
+    if (previous && ht_cell_is(trial, previous->trial) &&
+        ht_cell_is(participant, previous->participant))
         return true;
     if (samples->has_participant)
         ht_cell_compose(reader->row.cells[columns->participant]);

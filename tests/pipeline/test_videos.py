@@ -4,7 +4,7 @@ import math
 import shutil
 
 import pytest
-from program import handtrace, shared
+from program import ffmpeg, handtrace, shared
 from studies import FAST, QUICK, as_csv, files_in, record, rows_of, table
 
 SMALL = ["--width", 320, "--height", 240, "--fps", 100]
@@ -27,8 +27,8 @@ def clip(filmed, tmp_path):
 
 
 def cut_off(folder):
-    whole = (folder / "good.mp4").read_bytes()
-    assert whole.index(b"moov") < whole.index(b"mdat")
+    ffmpeg("-i", folder / "good.mp4", "-c", "copy", "-movflags", "faststart", folder / "cut.mp4")
+    whole = (folder / "cut.mp4").read_bytes()
     (folder / "cut.mp4").write_bytes(whole[: len(whole) * 4 // 5])
     return folder / "cut.mp4"
 
