@@ -48,7 +48,9 @@ def library_row(path: Path) -> list[str]:
     read, write = map(float, run(BUILD / "bench" / "tables", path).split())
     wanted = {"participant", "trial", "t", "x", "y", "index_tip_x", "index_tip_y"}
     frame = pandas.read_csv(path, usecols=wanted.__contains__)
-    peer_read = min(cpu_seconds(lambda: pandas.read_csv(path, usecols=wanted.__contains__)) for _ in range(3))
+    peer_read = min(
+        cpu_seconds(lambda: pandas.read_csv(path, usecols=wanted.__contains__)) for _ in range(3)
+    )
     peer_write = cpu_seconds(lambda: frame.to_csv(index=False))
     return [path.name, str(len(frame)), *beside(read, peer_read), *beside(write, peer_write)]
 

@@ -1,4 +1,5 @@
-/* Prints the least CPU time, in seconds, of reading a table of samples and of formatting it again. */
+/* Prints the least CPU time, in seconds, of reading a table of samples and of formatting it again.
+ */
 #include "datasets/samples.h"
 #include "datasets/writer.h"
 

@@ -13,8 +13,8 @@ typedef struct {
     size_t line; /* where the row starts, from 1 */
 } ht_row;
 
-/* Until ht_records_commit, only the start of the file is read, and can be read again. Messages leave
- * it to the caller to name the file. */
+/* Until ht_records_commit, only the start of the file is read, and can be read again. Messages
+ * leave it to the caller to name the file. */
 ht_records *ht_records_open(const char *path, ht_error *error);
 void ht_records_free(ht_records *records);
 

@@ -172,6 +172,11 @@ static bool prepare_study(job_state *job, ht_error *error) {
         return false;
     const ht_study *study = job->study =
         ht_study_read(results->input, settings->joint, &job->recorded, error);
+    if (study && settings->columns.label && !study->files->trials)
+        return ht_fail(error,
+                       "%s: the label '%s' must be a column of a trials.csv, with 'participant' "
+                       "and 'trial'; write one and name its folder, or leave --label out",
+                       results->input, settings->columns.label);
     if (!study ||
         (settings->columns.label && !ht_labelled_check(study->table, &settings->columns, error)))
         return false;

@@ -187,15 +187,18 @@ static bool take_named(ht_labelled *labelled, const ht_header *header, const cha
     return true;
 }
 
-/* By majority, so that a slip in a column of numbers is reported and does not drop the column. */
-static bool is_numeric(const ht_table *table, int column) {
+/* By majority, and counting numbers with thousands separators: a column that was meant to be
+ * numbers must be reported, not passed over. */
+static bool is_numeric(const ht_table *table, int column, const GRegex *grouped_digits) {
     ptrdiff_t lead = 0;
     for (size_t row = 0; row < table->rows; row++) {
         const char *cell = ht_table_cell(table, row, column);
-        if (*cell)
-            lead += cell[strspn(cell, "0123456789+-.,eE ")] == '\0' && strpbrk(cell, "0123456789")
-                        ? 1
-                        : -1;
+        double value = 0;
+        char mark = 0;
+        if (ht_cell_number(cell, &value, &mark) || g_regex_match(grouped_digits, cell, 0, NULL))
+            lead++;
+        else if (*cell)
+            lead--;
     }
     return lead > 0;
 }
@@ -216,8 +219,11 @@ static void take_measured(ht_labelled *labelled, const ht_header *header) {
 }
 
 static void take_numeric(ht_labelled *labelled, const ht_table *table) {
+    g_autoptr(GRegex) grouped_digits =
+        g_regex_new("^-?\\d{1,3}([,.'\\h]\\d{3})+([.,]\\d+)?$", 0, 0, NULL);
     for (int column = 0; column < table->header->count; column++)
-        if (may_be_feature(labelled, table->header, column) && is_numeric(table, column))
+        if (may_be_feature(labelled, table->header, column) &&
+            is_numeric(table, column, grouped_digits))
             take_column(labelled, table->header, column);
 }
 

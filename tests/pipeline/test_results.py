@@ -82,10 +82,12 @@ def test_all_else_is_written_when_classifying_proves_impossible(tmp_path, out):
 
 def foreign_table(path, change=lambda rows: None):
     generator = random.Random(1)
-    rows = [["participant", "trial", "hand", "comment", "noise", "signal", "exclude"]]
+    rows = [["participant", "trial", "hand", "day", "noise", "signal", "exclude"]]
     for i in range(48):
         hand = ["=left", "<b>right"][i % 2]
-        rows.append([i // 8, i, hand, "fine", generator.random(), i % 2 + generator.random(), 0])
+        rows.append(
+            [i // 8, i, hand, "2024-01-05", generator.random(), i % 2 + generator.random(), 0]
+        )
     change(rows)
     path.write_text(as_csv(rows))
     return path
@@ -114,10 +116,11 @@ def test_classify_takes_any_numeric_columns_and_accounts_for_every_row(tmp_path,
     [
         (lambda rows: rows[5].__setitem__(5, "1.5 m"), [], "line 6: '1.5 m' in column 'signal'"),
         (lambda rows: rows[5].__setitem__(2, "=Left"), [], "line 6 has '=Left' in column 'hand'"),
+        (lambda rows: [row.__setitem__(4, "1,234.5") for row in rows[1:]], [], "thousands"),
         (lambda rows: rows.append(rows[2]), [], "line 50 repeats line 3"),
         (lambda rows: None, ["--group", "participnt"], "did you mean 'participant'"),
-        (lambda rows: None, ["--features", "comment"], "'fine' in column 'comment'"),
-        (lambda rows: None, ["--label", "comment"], "only one class, 'fine'"),
+        (lambda rows: None, ["--features", "day"], "'2024-01-05' in column 'day'"),
+        (lambda rows: None, ["--label", "day"], "only one class, '2024-01-05'"),
     ],
 )
 def test_classify_refuses_a_doubtful_table(tmp_path, out, change, options, words):

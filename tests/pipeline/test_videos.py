@@ -92,6 +92,7 @@ def test_a_bare_folder_track_and_features_agree(clip, tmp_path):
     study, out, point = tmp_path / "study", tmp_path / "out", ["--point", ",".join(clip)]
     assert "--point X,Y" in handtrace("run", study, "-o", out, expect=1).stderr
     assert "--point X,Y" in handtrace("track", study / "good.mp4", expect=2).stderr
+    assert "trials.csv" in handtrace("run", study, "-o", out, "--label", "kind", expect=1).stderr
     handtrace("run", study, "-o", out, *point)
     assert handtrace("features", study, *point).stdout == (out / "features.csv").read_text()
     track = handtrace("track", study / "good.mp4", *point).stdout
@@ -121,7 +122,7 @@ def test_a_wrong_label_is_found_before_tracking(clip, tmp_path, label, words):
 def test_a_planted_effect_is_found_and_none_is_invented(tmp_path, effect, verdict):
     study, out = tmp_path / "study", tmp_path / "out"
     design = ["--participants", 4, "--trials", 6, "--levels", 2, "--effect", effect]
-    handtrace("simulate", "-o", study, *design, *SMALL, **FAST)
+    handtrace("simulate", "-o", study, *design, "--fps", 100, **FAST)
     result = handtrace("run", study, "-o", out, "--label", "parallax", *QUICK, **FAST)
     run = record(out)
     assert run["classification"]["verdict"] == verdict and run["counts"]["used"] == 24
