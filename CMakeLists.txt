@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(handtrace VERSION 0.1.0 LANGUAGES C)
+project(handtrace VERSION 0.1.0 LANGUAGES C CXX)
 
 option(HANDTRACE_STRICT "Treat compiler warnings as errors" OFF)
 option(HANDTRACE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -17,6 +17,7 @@ pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.72)
 
 add_library(libhandtrace STATIC)
 set_target_properties(libhandtrace PROPERTIES OUTPUT_NAME handtrace)
+add_library(ht_core_archive STATIC $<TARGET_OBJECTS:ht_core>)
 
 foreach(folder core filters datasets src/stats src/plot src/video trackers classifiers
         src/kinematics src/simulate src/report src/pipeline src/cli)
@@ -25,9 +26,17 @@ foreach(folder core filters datasets src/stats src/plot src/video trackers class
     endif()
 endforeach()
 
+# Taking the whole archive makes a symbol that is defined twice a link error.
+target_link_options(handtrace PRIVATE
+    LINKER:--whole-archive $<TARGET_FILE:libhandtrace> LINKER:--no-whole-archive)
+
+# Tests and benchmarks are built one folder down.
+set(CMAKE_BUILD_RPATH $ORIGIN/../plugins)
 if(HANDTRACE_TESTS)
     enable_testing()
     add_subdirectory(tests)
+    # Some tests call this plugin's inner parts.
+    target_link_libraries(test_support PUBLIC handtrace-ffmpeg)
 endif()
 if(HANDTRACE_BENCH)
     add_subdirectory(bench)

@@ -10,14 +10,18 @@ bool ht_folder_make(const char *path, ht_error *error) {
                    path, g_strerror(errno));
 }
 
-bool ht_file_write(const char *path, const GString *content, ht_error *error) {
-    /* The write ends in a rename, which would put a plain file in the place of a device or pipe. */
+bool ht_file_prepare(const char *path, ht_error *error) {
+    /* A rename would put a plain file in the place of a device or pipe. */
     struct stat existing;
     if (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode))
         return ht_fail(error, "%s: is a folder or a device; name a plain file to write", path);
 
     g_autofree char *folder = g_path_get_dirname(path);
-    if (!ht_folder_make(folder, error))
+    return ht_folder_make(folder, error);
+}
+
+bool ht_file_write(const char *path, const GString *content, ht_error *error) {
+    if (!ht_file_prepare(path, error))
         return false;
     g_autoptr(GError) cause = NULL;
     if (g_file_set_contents(path, content->str, (gssize)content->len, &cause))

@@ -6,6 +6,10 @@
 /* Writes the file whole or not at all, making its folder if need be. */
 bool ht_file_write(const char *path, const GString *content, ht_error *error);
 
+/* For a write that ends in a rename to `path`: refuses all but a plain file, and makes its folder.
+ */
+bool ht_file_prepare(const char *path, ht_error *error);
+
 /* Makes the folder and its parents. */
 bool ht_folder_make(const char *path, ht_error *error);
 

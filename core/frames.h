@@ -24,7 +24,7 @@ struct ht_frame {
 typedef struct {
     int width, height;
     bool colour;         /* the format has colour; the footage in it may still be grey */
-    int64_t frame_count; /* as declared; 0 when unknown */
+    int64_t frame_count; /* counted from packets; if the file breaks off, those before the break */
     double frames_per_second;
     size_t frame_bytes; /* memory that holding one frame takes */
     const char *clock;  /* where the times came from; static text */

@@ -1,2 +1,2 @@
-pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET GLOBAL libavformat libavcodec libavutil)
-ht_module(video PkgConfig::FFMPEG)
+ht_module(video)
+add_subdirectory(ffmpeg)

@@ -21,14 +21,30 @@ typedef struct {
 } ht_encoder_frame;
 
 typedef struct ht_encoder ht_encoder;
+struct ht_encoder {
+    bool (*add)(ht_encoder *encoder, const ht_encoder_frame *frame, ht_error *error);
+    bool (*finish)(ht_encoder *encoder, ht_error *error);
+    void (*free)(ht_encoder *encoder);
+};
 
 /* Works on the caller's thread alone. Makes the file's folder if need be. */
 ht_encoder *ht_encoder_new(const char *path, const ht_encoder_settings *settings, ht_error *error);
-bool ht_encoder_add(ht_encoder *encoder, const ht_encoder_frame *frame, ht_error *error);
+
+static inline bool ht_encoder_add(ht_encoder *encoder, const ht_encoder_frame *frame,
+                                  ht_error *error) {
+    return encoder->add(encoder, frame, error);
+}
 
 /* Only now does the file appear; an encoder freed before this leaves nothing behind. */
-bool ht_encoder_finish(ht_encoder *encoder, ht_error *error);
-void ht_encoder_free(ht_encoder *encoder);
+static inline bool ht_encoder_finish(ht_encoder *encoder, ht_error *error) {
+    return encoder->finish(encoder, error);
+}
+
+static inline void ht_encoder_free(ht_encoder *encoder) {
+    if (encoder)
+        encoder->free(encoder);
+}
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_encoder, ht_encoder_free)
 
 #endif

@@ -1,5 +1,5 @@
 #include "clips.h"
-#include "video/pixels.h"
+#include "video/ffmpeg/pixels.h"
 
 #include <libavutil/imgutils.h>
 #include <math.h>

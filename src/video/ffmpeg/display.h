@@ -1,9 +1,9 @@
 /* Regions of the picture as displayed: stretched to square pixels, then mirrored and turned. */
-#ifndef HT_VIDEO_DISPLAY_H
-#define HT_VIDEO_DISPLAY_H
+#ifndef HT_VIDEO_FFMPEG_DISPLAY_H
+#define HT_VIDEO_FFMPEG_DISPLAY_H
 
-#include "video/container.h"
-#include "video/pixels.h"
+#include "video/ffmpeg/container.h"
+#include "video/ffmpeg/pixels.h"
 
 typedef struct {
     int width, height;   /* as displayed */

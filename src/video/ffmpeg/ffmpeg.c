@@ -1,4 +1,4 @@
-#include "video/ffmpeg.h"
+#include "video/ffmpeg/ffmpeg.h"
 
 #include <stdbool.h>
 

@@ -1,4 +1,4 @@
-#include "video/region_kernels.h"
+#include "video/ffmpeg/region_kernels.h"
 
 #include "core/vector.h"
 

@@ -1,8 +1,8 @@
 /* The frames of a file, listed before any is decoded. */
-#ifndef HT_VIDEO_CATALOG_H
-#define HT_VIDEO_CATALOG_H
+#ifndef HT_VIDEO_FFMPEG_CATALOG_H
+#define HT_VIDEO_FFMPEG_CATALOG_H
 
-#include "video/container.h"
+#include "video/ffmpeg/container.h"
 
 enum {
     HT_VIDEO_MAX_FRAMES = 10 * 1000 * 1000,

@@ -1,9 +1,9 @@
 /* FFmpeg's description of the pixel format says where each component lies. Common layouts are
  * unpacked in place by a vector kernel; the rest first go through FFmpeg's generic line reader.
  * Subsampled colour and Bayer mosaics are interpolated bilinearly. */
-#include "video/pixels.h"
+#include "video/ffmpeg/pixels.h"
 
-#include "video/resample.h"
+#include "video/ffmpeg/resample.h"
 
 #include <math.h>
 

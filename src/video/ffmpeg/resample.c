@@ -1,4 +1,4 @@
-#include "video/resample.h"
+#include "video/ffmpeg/resample.h"
 
 #include <stdint.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The inner loops of reading a region. Each fills plane `plane` of a target that is already shaped,
  * and may write over the padding of its rows. */
-#ifndef HT_VIDEO_REGION_KERNELS_H
-#define HT_VIDEO_REGION_KERNELS_H
+#ifndef HT_VIDEO_FFMPEG_REGION_KERNELS_H
+#define HT_VIDEO_FFMPEG_REGION_KERNELS_H
 
 #include "core/cpu.h"
 #include "core/image.h"

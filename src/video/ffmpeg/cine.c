@@ -1,7 +1,7 @@
 /* Between the camera set-up and the table of pictures lie tagged blocks: a length, a type, data.
  * One holds a time for each picture, as seconds in 32.32 fixed point. The set-up's own rate is what
  * was asked for, and an external trigger overrides it. */
-#include "video/cine.h"
+#include "video/ffmpeg/cine.h"
 
 #include <libavutil/intreadwrite.h>
 

@@ -5,7 +5,7 @@
  *
  * Decoder threads report damage late and unreliably. So they are used only while all goes well: at
  * the first doubt the work is redone on one thread, which alone gives verdicts. */
-#include "video/decoder.h"
+#include "video/ffmpeg/decoder.h"
 
 #include <libavutil/intreadwrite.h>
 

@@ -1,6 +1,6 @@
-#include "video/display.h"
+#include "video/ffmpeg/display.h"
 
-#include "video/resample.h"
+#include "video/ffmpeg/resample.h"
 
 #include <math.h>
 

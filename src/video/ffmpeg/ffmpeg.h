@@ -2,8 +2,8 @@
  *
  * The log is never printed. But it is the only place where FFmpeg reports some damage that it has
  * skipped or painted over, so the contexts that we watch have those reports counted. */
-#ifndef HT_VIDEO_FFMPEG_H
-#define HT_VIDEO_FFMPEG_H
+#ifndef HT_VIDEO_FFMPEG_FFMPEG_H
+#define HT_VIDEO_FFMPEG_FFMPEG_H
 
 #include <glib.h>
 #include <libavcodec/avcodec.h>

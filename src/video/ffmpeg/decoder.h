@@ -1,8 +1,8 @@
 /* Decoded pictures by frame number. None is ever concealed, skipped or misnumbered. */
-#ifndef HT_VIDEO_DECODER_H
-#define HT_VIDEO_DECODER_H
+#ifndef HT_VIDEO_FFMPEG_DECODER_H
+#define HT_VIDEO_FFMPEG_DECODER_H
 
-#include "video/catalog.h"
+#include "video/ffmpeg/catalog.h"
 
 typedef struct ht_decoder ht_decoder;
 

@@ -1,7 +1,7 @@
 /* One pass over the packets, without decoding. Sorted by their stamps, they give each packet its
  * frame number; so a seek knows where it has landed, and a frame that the decoder drops is missed
  * at once. The pass also shows whether the file holds all that its header and index promise. */
-#include "video/catalog.h"
+#include "video/ffmpeg/catalog.h"
 
 typedef struct {
     int64_t stamp;

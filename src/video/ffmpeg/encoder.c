@@ -1,7 +1,6 @@
-#include "video/encoder.h"
-
 #include "core/file.h"
-#include "video/ffmpeg.h"
+#include "video/ffmpeg/ffmpeg.h"
+#include "video/ffmpeg/plugin.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,7 +9,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-struct ht_encoder {
+typedef struct {
+    ht_encoder base;
     char *path;
     char *draft_path; /* NULL when there is no such file */
     AVFormatContext *muxer;
@@ -18,15 +18,15 @@ struct ht_encoder {
     AVFrame *picture;
     AVPacket *packet;
     uint8_t *neutral_chroma; /* a plane for grey frames */
-};
+} mp4_encoder;
 
-static bool check(const ht_encoder *encoder, int status, ht_error *error) {
+static bool check(const mp4_encoder *encoder, int status, ht_error *error) {
     return status >= 0 ||
            ht_fail(error, "%s: cannot be written (%s); check the free space and your permissions",
                    encoder->path, av_err2str(status));
 }
 
-static bool open_codec(ht_encoder *encoder, const ht_encoder_settings *settings, ht_error *error) {
+static bool open_codec(mp4_encoder *encoder, const ht_encoder_settings *settings, ht_error *error) {
     const AVCodec *kind = avcodec_find_encoder_by_name("libx264");
     if (!kind)
         return ht_fail(error, "%s: this FFmpeg cannot write H.264; install one built with libx264",
@@ -52,15 +52,10 @@ static bool open_codec(ht_encoder *encoder, const ht_encoder_settings *settings,
     return true;
 }
 
-static bool open_draft(ht_encoder *encoder, ht_error *error) {
-    /* The draft ends in a rename, which would put a plain file in the place of a device. */
-    if (g_file_test(encoder->path, G_FILE_TEST_EXISTS) &&
-        !g_file_test(encoder->path, G_FILE_TEST_IS_REGULAR))
-        return ht_fail(error, "%s: is a folder or a device; name a plain file to write",
-                       encoder->path);
-    g_autofree char *folder = g_path_get_dirname(encoder->path);
-    if (!ht_folder_make(folder, error))
+static bool open_draft(mp4_encoder *encoder, ht_error *error) {
+    if (!ht_file_prepare(encoder->path, error))
         return false;
+    g_autofree char *folder = g_path_get_dirname(encoder->path);
     g_autofree char *draft_path = g_build_filename(folder, ".draft-XXXXXX", NULL);
     int descriptor = g_mkstemp_full(draft_path, O_WRONLY, 0666);
     if (descriptor < 0)
@@ -73,7 +68,7 @@ static bool open_draft(ht_encoder *encoder, ht_error *error) {
            check(encoder, avio_open(&encoder->muxer->pb, url, AVIO_FLAG_WRITE), error);
 }
 
-static int write_header(ht_encoder *encoder) {
+static int write_header(mp4_encoder *encoder) {
     AVStream *stream = avformat_new_stream(encoder->muxer, NULL);
     if (!stream || avcodec_parameters_from_context(stream->codecpar, encoder->codec) < 0)
         return AVERROR(ENOMEM);
@@ -84,26 +79,8 @@ static int write_header(ht_encoder *encoder) {
     return avformat_write_header(encoder->muxer, NULL);
 }
 
-ht_encoder *ht_encoder_new(const char *path, const ht_encoder_settings *settings, ht_error *error) {
-    ht_ffmpeg_silence();
-    g_autoptr(ht_encoder) encoder = g_new0(ht_encoder, 1);
-    encoder->path = g_strdup(path);
-    if (!open_codec(encoder, settings, error) || !open_draft(encoder, error) ||
-        !check(encoder, write_header(encoder), error))
-        return NULL;
-    size_t chroma_bytes = (size_t)settings->width * (size_t)settings->height / 4;
-    encoder->neutral_chroma = memset(g_malloc(chroma_bytes), 128, chroma_bytes);
-    encoder->packet = av_packet_alloc();
-    encoder->picture = av_frame_alloc();
-    encoder->picture->width = settings->width;
-    encoder->picture->height = settings->height;
-    encoder->picture->format = encoder->codec->pix_fmt;
-    encoder->picture->pts = -1;
-    return g_steal_pointer(&encoder);
-}
-
 /* A NULL picture flushes. */
-static int encode(ht_encoder *encoder, const AVFrame *picture) {
+static int encode(mp4_encoder *encoder, const AVFrame *picture) {
     int status = avcodec_send_frame(encoder->codec, picture);
     while (status >= 0) {
         status = avcodec_receive_packet(encoder->codec, encoder->packet);
@@ -119,7 +96,8 @@ static int encode(ht_encoder *encoder, const AVFrame *picture) {
     return status;
 }
 
-bool ht_encoder_add(ht_encoder *encoder, const ht_encoder_frame *frame, ht_error *error) {
+static bool add(ht_encoder *base, const ht_encoder_frame *frame, ht_error *error) {
+    mp4_encoder *encoder = (mp4_encoder *)base;
     AVFrame *picture = encoder->picture;
     for (int i = 0; i < 3; i++) {
         picture->data[i] = frame->plane[i] ? (uint8_t *)frame->plane[i] : encoder->neutral_chroma;
@@ -129,7 +107,8 @@ bool ht_encoder_add(ht_encoder *encoder, const ht_encoder_frame *frame, ht_error
     return check(encoder, encode(encoder, picture), error);
 }
 
-bool ht_encoder_finish(ht_encoder *encoder, ht_error *error) {
+static bool finish(ht_encoder *base, ht_error *error) {
+    mp4_encoder *encoder = (mp4_encoder *)base;
     if (!check(encoder, encode(encoder, NULL), error) ||
         !check(encoder, av_write_trailer(encoder->muxer), error) ||
         !check(encoder, avio_closep(&encoder->muxer->pb), error))
@@ -140,9 +119,8 @@ bool ht_encoder_finish(ht_encoder *encoder, ht_error *error) {
     return true;
 }
 
-void ht_encoder_free(ht_encoder *encoder) {
-    if (!encoder)
-        return;
+static void free_encoder(ht_encoder *base) {
+    mp4_encoder *encoder = (mp4_encoder *)base;
     if (encoder->muxer)
         avio_closep(&encoder->muxer->pb);
     avformat_free_context(encoder->muxer);
@@ -155,4 +133,25 @@ void ht_encoder_free(ht_encoder *encoder) {
     g_free(encoder->draft_path);
     g_free(encoder->path);
     g_free(encoder);
+}
+
+ht_encoder *ht_ffmpeg_new_encoder(const char *path, const ht_encoder_settings *settings,
+                                  ht_error *error) {
+    ht_ffmpeg_silence();
+    mp4_encoder *encoder = g_new0(mp4_encoder, 1);
+    encoder->base = (ht_encoder){add, finish, free_encoder};
+    g_autoptr(ht_encoder) base = &encoder->base;
+    encoder->path = g_strdup(path);
+    if (!open_codec(encoder, settings, error) || !open_draft(encoder, error) ||
+        !check(encoder, write_header(encoder), error))
+        return NULL;
+    size_t chroma_bytes = (size_t)settings->width * (size_t)settings->height / 4;
+    encoder->neutral_chroma = memset(g_malloc(chroma_bytes), 128, chroma_bytes);
+    encoder->packet = av_packet_alloc();
+    encoder->picture = av_frame_alloc();
+    encoder->picture->width = settings->width;
+    encoder->picture->height = settings->height;
+    encoder->picture->format = encoder->codec->pix_fmt;
+    encoder->picture->pts = -1;
+    return g_steal_pointer(&base);
 }

@@ -1,10 +1,10 @@
 /* The first of these that exists: the user's rate; the camera's own times; the file's stamps,
  * rescaled if a tag says that they are for slow playback; the rate that the stream states. */
-#include "video/clock.h"
+#include "video/ffmpeg/clock.h"
 
 #include "core/order.h"
-#include "video/cine.h"
-#include "video/unround.h"
+#include "video/ffmpeg/cine.h"
+#include "video/ffmpeg/unround.h"
 
 #include <math.h>
 

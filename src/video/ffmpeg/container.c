@@ -1,4 +1,4 @@
-#include "video/container.h"
+#include "video/ffmpeg/container.h"
 
 #include <errno.h>
 #include <fcntl.h>

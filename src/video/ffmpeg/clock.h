@@ -1,8 +1,8 @@
 /* When each frame was captured. */
-#ifndef HT_VIDEO_CLOCK_H
-#define HT_VIDEO_CLOCK_H
+#ifndef HT_VIDEO_FFMPEG_CLOCK_H
+#define HT_VIDEO_FFMPEG_CLOCK_H
 
-#include "video/catalog.h"
+#include "video/ffmpeg/catalog.h"
 
 typedef struct {
     double *seconds; /* of each frame, from frame 0; NULL when they follow from the rate */

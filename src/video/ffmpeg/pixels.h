@@ -1,10 +1,10 @@
 /* Part of a decoded picture, in any pixel format, as brightness and colour difference. Coordinates
  * are those of the picture as stored. */
-#ifndef HT_VIDEO_PIXELS_H
-#define HT_VIDEO_PIXELS_H
+#ifndef HT_VIDEO_FFMPEG_PIXELS_H
+#define HT_VIDEO_FFMPEG_PIXELS_H
 
-#include "video/ffmpeg.h"
-#include "video/region_kernels.h"
+#include "video/ffmpeg/ffmpeg.h"
+#include "video/ffmpeg/region_kernels.h"
 
 #include <libavutil/pixdesc.h>
 #include <stdbool.h>

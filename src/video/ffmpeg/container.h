@@ -1,9 +1,9 @@
 /* One local file as a stream of video packets. FFmpeg is given its bytes and never its name. */
-#ifndef HT_VIDEO_CONTAINER_H
-#define HT_VIDEO_CONTAINER_H
+#ifndef HT_VIDEO_FFMPEG_CONTAINER_H
+#define HT_VIDEO_FFMPEG_CONTAINER_H
 
 #include "core/error.h"
-#include "video/ffmpeg.h"
+#include "video/ffmpeg/ffmpeg.h"
 
 enum {
     HT_VIDEO_MAX_SIDE_PX = 16384,

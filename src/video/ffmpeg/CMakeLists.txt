@@ -1,0 +1,2 @@
+pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET GLOBAL libavformat libavcodec libavutil)
+ht_plugin(ffmpeg PkgConfig::FFMPEG)
