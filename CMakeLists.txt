@@ -19,11 +19,9 @@ add_library(libhandtrace STATIC)
 set_target_properties(libhandtrace PROPERTIES OUTPUT_NAME handtrace)
 add_library(ht_core_archive STATIC $<TARGET_OBJECTS:ht_core>)
 
-foreach(folder core filters datasets src/stats src/plot src/video trackers classifiers
+foreach(folder core filters datasets src/plot src/video trackers classifiers
         src/kinematics src/simulate src/report src/pipeline src/cli)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
 endforeach()
 
 # Taking the whole archive makes a symbol that is defined twice a link error.

@@ -37,8 +37,8 @@ static bool parse_integer(const ht_option *option, const char *text, int *intege
     return true;
 }
 
-static bool parse_numbers(const ht_option *option, const char *text, double *numbers,
-                          ht_error *error) {
+bool ht_option_parse_numbers(const ht_option *option, const char *text, double *numbers,
+                             ht_error *error) {
     int count = MAX(option->count, 1);
     g_auto(GStrv) parts = g_strsplit(text, ",", -1);
     bool valid = g_strv_length(parts) == (guint)count;
@@ -102,13 +102,15 @@ bool ht_options_set(const ht_option_group *groups, const char *name, const char 
     case HT_OPTION_INTEGER:
         return parse_integer(option, text, field, error);
     case HT_OPTION_NUMBER:
-        return parse_numbers(option, text, field, error);
+        return ht_option_parse_numbers(option, text, field, error);
+    case HT_OPTION_CUSTOM:
+        return option->parse(text, field, error);
     default:
         return parse_text(option, text, field, error);
     }
 }
 
-static char *format_numbers(const double *numbers, int count) {
+char *ht_option_format_numbers(const double *numbers, int count) {
     if (isnan(numbers[0]))
         return NULL;
     GString *text = g_string_new(NULL);
@@ -129,7 +131,9 @@ char *ht_option_format(const ht_option *option, const void *settings) {
         return *(const int *)field < option->minimum ? NULL
                                                      : g_strdup_printf("%d", *(const int *)field);
     case HT_OPTION_NUMBER:
-        return format_numbers(field, MAX(option->count, 1));
+        return ht_option_format_numbers(field, MAX(option->count, 1));
+    case HT_OPTION_CUSTOM:
+        return option->format(field);
     default:
         return g_strdup(*(const char *const *)field);
     }

@@ -13,6 +13,7 @@ typedef enum {
     HT_OPTION_INTEGER, /* int; below `minimum` stands for "not given" */
     HT_OPTION_NUMBER,  /* double, or `count` of them given as A,B,...; NaN stands for "not given" */
     HT_OPTION_TEXT,    /* const char *, which lives as long as the process; NULL for "not given" */
+    HT_OPTION_CUSTOM,  /* whatever `parse` and `format` make of it */
 } ht_option_kind;
 
 /* The first member of every descriptor (tracker, filter, model) that an option can select. */
@@ -31,6 +32,9 @@ typedef struct {
     int count;
     /* For text that must be one of a set: the choice at `index`, or NULL past the last. */
     const ht_choice *(*choice)(size_t index);
+    /* As ht_options_set and ht_option_format, for the field of a custom option. */
+    bool (*parse)(const char *text, void *field, ht_error *error);
+    char *(*format)(const void *field);
 } ht_option;
 
 /* A table with the struct that it fills. In an array, a NULL `options` ends the list. */
@@ -50,6 +54,11 @@ const ht_option *ht_options_find(const ht_option_group *groups, const char *name
 
 /* The option's value as ht_options_set would take it, or NULL if not given. The caller frees it. */
 char *ht_option_format(const ht_option *option, const void *settings);
+
+/* The parts of the above for HT_OPTION_NUMBER, for custom options that hold numbers. */
+bool ht_option_parse_numbers(const ht_option *option, const char *text, double *numbers,
+                             ht_error *error);
+char *ht_option_format_numbers(const double *numbers, int count);
 
 /* The descriptor called `name`, or NULL. */
 const ht_choice *ht_choice_find(const ht_choice *(*choice)(size_t index), const char *name);

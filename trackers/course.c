@@ -18,7 +18,8 @@ ht_pose ht_course_predict(const ht_course *course, double time_seconds) {
 void ht_course_update(ht_course *course, ht_pose pose, double time_seconds) {
     double elapsed = time_seconds - course->time_seconds;
     if (elapsed != 0) {
-        double share = MIN(1, fabs(elapsed) / AVERAGING_SECONDS);
+        double share = course->has_velocity ? MIN(1, fabs(elapsed) / AVERAGING_SECONDS) : 1;
+        course->has_velocity = true;
         course->velocity_x += share * ((pose.x - course->pose.x) / elapsed - course->velocity_x);
         course->velocity_y += share * ((pose.y - course->pose.y) / elapsed - course->velocity_y);
     }

@@ -8,6 +8,7 @@ typedef struct {
     ht_pose pose;
     double time_seconds;
     double velocity_x, velocity_y; /* pixels a second */
+    bool has_velocity;
 } ht_course;
 
 /* Works for an earlier time as well as for a later one. */

@@ -24,7 +24,7 @@ static void fill_attention(ht_finder *finder, ht_target target) {
 
 void ht_finder_init(ht_finder *finder, const ht_tracker_start *start) {
     ht_target target = start->target;
-    double size_px = sqrt(target.width * target.height);
+    double size_px = ht_target_size(target);
     bool colour =
         start->clip->colour && ht_frame_shows_colour(start->frame, target.x, target.y, size_px);
     int planes = colour ? 3 : 1;
@@ -35,7 +35,7 @@ void ht_finder_init(ht_finder *finder, const ht_tracker_start *start) {
     finder->filter = (ht_correlation_filter){linear ? HT_KERNEL_LINEAR : HT_KERNEL_GAUSSIAN,
                                              .pair_count = ht_channel_pairs(planes)};
     fill_attention(finder, target);
-    ht_finder_learn(finder, start->frame, (ht_pose){target.x, target.y, .scale = 1}, 1);
+    ht_finder_learn(finder, start->frame, ht_target_pose(target), 1);
 }
 
 void ht_finder_clear(ht_finder *finder) {
@@ -43,7 +43,7 @@ void ht_finder_clear(ht_finder *finder) {
     ht_correlator_free(finder->correlator);
 }
 
-static ht_match glance(ht_finder *finder, const ht_frame *frame, ht_pose pose) {
+ht_match ht_finder_glance(ht_finder *finder, const ht_frame *frame, ht_pose pose) {
     ht_cells response;
     describe(finder, frame, pose);
     ht_correlation_respond(finder->correlator, &finder->filter, &finder->channels, &response);
@@ -52,10 +52,10 @@ static ht_match glance(ht_finder *finder, const ht_frame *frame, ht_pose pose) {
 }
 
 ht_match ht_finder_find(ht_finder *finder, const ht_frame *frame, ht_pose near) {
-    ht_match match = glance(finder, frame, near);
+    ht_match match = ht_finder_glance(finder, frame, near);
     /* The window's taper dims an off-centre target and draws it inward, so look again at it. */
     if (ht_pose_distance(match.pose, near) > finder->view.pitch_px)
-        match = glance(finder, frame, match.pose);
+        match = ht_finder_glance(finder, frame, match.pose);
     return match;
 }
 
@@ -66,7 +66,7 @@ ht_match ht_finder_fit_shape(ht_finder *finder, const ht_frame *frame, ht_match 
     tries[2].angle_radians += ANGLE_STEP_RADIANS;
     tries[3].angle_radians -= ANGLE_STEP_RADIANS;
     for (size_t i = 0; i < G_N_ELEMENTS(tries); i++) {
-        ht_match other = glance(finder, frame, tries[i]);
+        ht_match other = ht_finder_glance(finder, frame, tries[i]);
         if (other.response > match.response)
             match = other;
     }

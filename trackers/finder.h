@@ -26,6 +26,9 @@ typedef struct {
 void ht_finder_init(ht_finder *finder, const ht_tracker_start *start);
 void ht_finder_clear(ht_finder *finder);
 
+/* One look: cheap, but an off-centre target comes out too faint and too central. */
+ht_match ht_finder_glance(ht_finder *finder, const ht_frame *frame, ht_pose pose);
+
 /* The best place within about one target size of `near`, at its scale and angle. */
 ht_match ht_finder_find(ht_finder *finder, const ht_frame *frame, ht_pose near);
 

@@ -20,7 +20,7 @@ static void *start(const ht_tracker_start *given, G_GNUC_UNUSED ht_error *error)
     kcf *self = g_aligned_alloc0(1, sizeof *self, alignof(kcf));
     ht_finder_init(&self->finder, given);
     self->clip = given->clip;
-    self->course.pose = (ht_pose){given->target.x, given->target.y, .scale = 1};
+    self->course.pose = ht_target_pose(given->target);
     self->course.time_seconds = self->learned_seconds = given->frame->time_seconds;
     return self;
 }

@@ -15,16 +15,35 @@ typedef struct {
 ht_tracker_settings ht_tracker_defaults(void);
 extern const ht_option ht_tracker_options[];
 
-/* What to track in one clip. One of `point` and `box` is given; the other holds NaN. */
+enum {
+    HT_MOST_POINTS = 21
+};
+
+/* What to follow: a point, or the centre of a box. */
 typedef struct {
-    double point[2]; /* x, y */
-    double box[4];   /* left, top, width, height */
+    const char *name; /* NULL for a clip's only point; lives as long as the process */
+    double x, y;
+    double width, height; /* of the box; 0 for a plain point */
+    bool is_box;
+} ht_start_point;
+
+/* A box by its left, top, width and height, in whole pixels or not. */
+ht_start_point ht_start_point_of_box(const double box[4]);
+
+/* What to track in one clip. */
+typedef struct {
+    int point_count;
+    ht_start_point points[HT_MOST_POINTS];
     int start_frame;
-    int end_frame; /* included; -1 for the clip's last */
+    int end_frame;   /* included; -1 for the clip's last */
+    int point_frame; /* where the points are given; -1 for the start frame */
 } ht_track_request;
 
 ht_track_request ht_track_request_defaults(void);
 extern const ht_option ht_track_request_options[];
+
+/* Fails unless the point is alone, or all have names of their own. */
+bool ht_request_add_point(ht_track_request *request, ht_start_point point, ht_error *error);
 
 typedef struct {
     int64_t frame;
@@ -33,8 +52,8 @@ typedef struct {
     double confidence; /* 0 to 1 */
 } ht_track_row;
 
-/* Appends an ht_track_row to `rows` for each frame from start to end. When the clip breaks off, it
- * fails, and `rows` holds what was tracked until then. */
+/* Appends to `rows`, for each frame from start to end, an ht_track_row for each point in turn. When
+ * the clip breaks off, it fails, and `rows` holds what was tracked until then. */
 bool ht_track(ht_frame_source *source, const ht_track_request *request,
               const ht_tracker_settings *settings, const ht_progress *progress, GArray *rows,
               ht_error *error);

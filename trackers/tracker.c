@@ -1,6 +1,7 @@
 #include "trackers/tracker.h"
 
 static const ht_tracker_type *const trackers[] = {
+    &ht_tracker_anchored,
     &ht_tracker_kcf,
 };
 

@@ -4,10 +4,6 @@
 
 #include <math.h>
 
-bool ht_request_has_start(const ht_track_request *request) {
-    return !isnan(request->point[0]) || !isnan(request->box[0]);
-}
-
 /* Four decimals are far below any tracker's noise, and a track then gives the same features
  * whether it comes from memory or from its file. */
 static double rounded(double value) {
@@ -20,11 +16,6 @@ bool ht_clip_track(const char *path, const ht_clip_settings *settings, int threa
     if (!source)
         return false;
     *info = source->info;
-    if (!ht_request_has_start(&settings->request))
-        return ht_fail_usage(error,
-                             "%s: say what to follow in the start frame, with --point X,Y or --box "
-                             "X,Y,W,H (pixels from the top left of its %d x %d picture)",
-                             path, info->width, info->height);
     return ht_track(source, &settings->request, &settings->tracker, progress, rows, error);
 }
 

@@ -12,8 +12,6 @@ typedef struct {
     ht_video_settings video;
 } ht_clip_settings;
 
-bool ht_request_has_start(const ht_track_request *request);
-
 /* Appends an ht_track_row to `rows` for each frame. When the clip breaks off it fails, and `rows`
  * holds the track until then. `info` is filled once the clip is open. */
 bool ht_clip_track(const char *path, const ht_clip_settings *settings, int threads,

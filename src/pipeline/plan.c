@@ -1,7 +1,6 @@
 #include "pipeline/plan.h"
 
 #include <math.h>
-#include <string.h>
 
 static const char HOW_TO_START[] =
     "give the pixel to follow in the start frame as the columns point_x and point_y of trials.csv, "
@@ -10,8 +9,10 @@ static const char HOW_TO_START[] =
 ht_clip_settings ht_trial_clip_settings(const ht_trial *trial, const ht_settings *settings) {
     ht_clip_settings clip = settings->clip;
     if (!isnan(trial->point[0]) || !isnan(trial->box[0])) {
-        memcpy(clip.request.point, trial->point, sizeof trial->point);
-        memcpy(clip.request.box, trial->box, sizeof trial->box);
+        clip.request.point_count = 1;
+        clip.request.points[0] = isnan(trial->point[0])
+                                     ? ht_start_point_of_box(trial->box)
+                                     : (ht_start_point){.x = trial->point[0], .y = trial->point[1]};
     }
     if (!isnan(trial->start_frame))
         clip.request.start_frame = (int)trial->start_frame;
@@ -23,8 +24,7 @@ ht_clip_settings ht_trial_clip_settings(const ht_trial *trial, const ht_settings
 }
 
 static bool has_start(const ht_trial *trial, const ht_settings *settings) {
-    ht_clip_settings clip = ht_trial_clip_settings(trial, settings);
-    return ht_request_has_start(&clip.request);
+    return ht_trial_clip_settings(trial, settings).request.point_count > 0;
 }
 
 static void plan_trial(const ht_study *study, const ht_trial *trial, const ht_settings *settings,
@@ -68,8 +68,8 @@ static void note_unused_options(const ht_study *study, const ht_clip_settings *c
         const char *option, *column;
         bool given;
     } cases[] = {
-        {"point or --box", "point_x", ht_request_has_start(&clip->request)},
-        {"point or --box", "box_x", !study->samples && ht_request_has_start(&clip->request)},
+        {"point or --box", "point_x", clip->request.point_count > 0},
+        {"point or --box", "box_x", !study->samples && clip->request.point_count > 0},
         {"start-frame", "start_frame", clip->request.start_frame > 0},
         {"end-frame", "end_frame", clip->request.end_frame >= 0},
         {"fps", "fps", !isnan(clip->video.fps)},

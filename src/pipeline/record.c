@@ -43,7 +43,8 @@ static json_t *settings_record(const ht_results *results) {
     for (const ht_option_group *group = groups.list; group->options; group++)
         for (const ht_option *option = group->options; option->name; option++) {
             g_autofree char *text = ht_option_format(option, group->settings);
-            bool is_plain = text && option->kind != HT_OPTION_TEXT && option->count <= 1;
+            bool is_plain = text && option->kind != HT_OPTION_TEXT &&
+                            option->kind != HT_OPTION_CUSTOM && option->count <= 1;
             json_t *value = is_plain ? json_loads(text, JSON_DECODE_ANY, NULL) : NULL;
             json_object_set_new(record, option->name, value ? value : text_value(text));
         }

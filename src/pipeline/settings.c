@@ -3,7 +3,6 @@
 #include "datasets/folder.h"
 
 #include <math.h>
-#include <string.h>
 
 static const ht_option joint_options[] = {
     {"joint", "NAME",
@@ -61,10 +60,8 @@ bool ht_settings_for_study(ht_settings *settings, const char *study, ht_settings
         !ht_study_load_settings(study, ht_settings_groups(settings, HT_STAGES_ALL).list, error))
         return false;
     /* Where two options say one thing in different ways, giving either overrules both. */
-    if (ht_request_has_start(&given.clip.request)) {
-        memcpy(settings->clip.request.point, given.clip.request.point, sizeof(double[2]));
-        memcpy(settings->clip.request.box, given.clip.request.box, sizeof(double[4]));
-    }
+    if (given.clip.request.point_count > 0)
+        settings->clip.request.point_count = 0;
     if (!isnan(given.smoothing.window_ms))
         settings->smoothing.window_fraction = NAN;
     if (!isnan(given.segmenting.threshold_percent) || !isnan(given.segmenting.threshold_speed))
