@@ -1,2 +1,3 @@
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET GLOBAL fftw3f)
 ht_module(trackers PkgConfig::FFTW)
+add_subdirectory(opencv)

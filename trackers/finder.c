@@ -30,6 +30,7 @@ void ht_finder_init(ht_finder *finder, const ht_tracker_start *start) {
     int planes = colour ? 3 : 1;
     ht_view_init(&finder->view, planes, size_px / SAMPLES_PER_TARGET);
     finder->correlator = ht_correlator_new();
+    finder->sct = NULL;
     finder->kernels = HT_SELECT_KERNELS(ht_channel_kernels, ht_cpu_best_isa());
     bool linear = strcmp(start->settings->kernel, "linear") == 0;
     finder->filter = (ht_correlation_filter){linear ? HT_KERNEL_LINEAR : HT_KERNEL_GAUSSIAN,
@@ -38,7 +39,15 @@ void ht_finder_init(ht_finder *finder, const ht_tracker_start *start) {
     ht_finder_learn(finder, start->frame, ht_target_pose(target), 1);
 }
 
+void ht_finder_use_sct(ht_finder *finder, const ht_tracker_start *start) {
+    double cell_px = 2 * finder->view.pitch_px;
+    finder->sct = ht_sct_new(finder->correlator, finder->view.planes, start->target.width / cell_px,
+                             start->target.height / cell_px);
+    ht_sct_learn(finder->sct, &finder->channels, &finder->attention, 1);
+}
+
 void ht_finder_clear(ht_finder *finder) {
+    ht_sct_free(finder->sct);
     ht_view_clear(&finder->view);
     ht_correlator_free(finder->correlator);
 }
@@ -46,7 +55,10 @@ void ht_finder_clear(ht_finder *finder) {
 ht_match ht_finder_glance(ht_finder *finder, const ht_frame *frame, ht_pose pose) {
     ht_cells response;
     describe(finder, frame, pose);
-    ht_correlation_respond(finder->correlator, &finder->filter, &finder->channels, &response);
+    if (finder->sct)
+        ht_sct_respond(finder->sct, &finder->channels, &response);
+    else
+        ht_correlation_respond(finder->correlator, &finder->filter, &finder->channels, &response);
     ht_peak peak = ht_response_peak(&response);
     return (ht_match){ht_view_shift(&finder->view, pose, peak.across, peak.down), peak.height};
 }
@@ -75,6 +87,9 @@ ht_match ht_finder_fit_shape(ht_finder *finder, const ht_frame *frame, ht_match 
 
 void ht_finder_learn(ht_finder *finder, const ht_frame *frame, ht_pose pose, float rate) {
     describe(finder, frame, pose);
-    ht_correlation_learn(finder->correlator, &finder->filter, &finder->channels, &finder->attention,
-                         rate);
+    if (finder->sct)
+        ht_sct_learn(finder->sct, &finder->channels, &finder->attention, rate);
+    else
+        ht_correlation_learn(finder->correlator, &finder->filter, &finder->channels,
+                             &finder->attention, rate);
 }

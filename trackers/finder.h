@@ -3,6 +3,7 @@
 #define HT_TRACKERS_FINDER_H
 
 #include "trackers/correlation.h"
+#include "trackers/sct.h"
 #include "trackers/tracker.h"
 #include "trackers/view.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     ht_correlator *correlator;
     const ht_channel_kernel_table *kernels;
     ht_correlation_filter filter;
+    ht_sct *sct; /* if not NULL, it takes the place of `filter` */
     ht_cells attention;
     ht_picture picture;
     ht_channels channels;
@@ -28,6 +30,9 @@ void ht_finder_clear(ht_finder *finder);
 
 /* One look: cheap, but an off-centre target comes out too faint and too central. */
 ht_match ht_finder_glance(ht_finder *finder, const ht_frame *frame, ht_pose pose);
+
+/* Straight after ht_finder_init: starts again with SCT's filters in place of the one. */
+void ht_finder_use_sct(ht_finder *finder, const ht_tracker_start *start);
 
 /* The best place within about one target size of `near`, at its scale and angle. */
 ht_match ht_finder_find(ht_finder *finder, const ht_frame *frame, ht_pose near);

@@ -1,8 +1,10 @@
 #include "trackers/tracker.h"
 
+extern const ht_tracker_type ht_tracker_sct, ht_tracker_opencv_kcf, ht_tracker_opencv_csrt;
+
 static const ht_tracker_type *const trackers[] = {
-    &ht_tracker_anchored,
-    &ht_tracker_kcf,
+    &ht_tracker_anchored,   &ht_tracker_kcf,         &ht_tracker_sct,
+    &ht_tracker_opencv_kcf, &ht_tracker_opencv_csrt,
 };
 
 static const ht_choice *tracker_at(size_t index) {
