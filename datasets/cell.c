@@ -84,3 +84,13 @@ bool ht_cell_number(const char *text, double *value, char *mark) {
     *value = negative ? -magnitude : magnitude;
     return true;
 }
+
+int ht_compare_cells(const void *first, const void *second) {
+    const char *a = *(const char *const *)first, *b = *(const char *const *)second;
+    double a_value = 0, b_value = 0;
+    char mark = 0;
+    bool a_is_number = ht_cell_number(a, &a_value, &mark);
+    if (a_is_number != ht_cell_number(b, &b_value, &mark))
+        return a_is_number ? -1 : 1;
+    return a_is_number && a_value != b_value ? (a_value < b_value ? -1 : 1) : strverscmp(a, b);
+}

@@ -19,6 +19,9 @@ bool ht_cell_is_missing(const char *text);
  * comma, or 0 for none. */
 bool ht_cell_number(const char *text, double *value, char *mark);
 
+/* For g_ptr_array_sort: numbers by their value, then text, in which a2 comes before a10. */
+int ht_compare_cells(const void *first, const void *second);
+
 /* Composes accents in place, as Unicode's form NFC does, so that equal names have equal bytes. */
 void ht_cell_compose(char *text);
 

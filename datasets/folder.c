@@ -1,5 +1,6 @@
 #include "datasets/folder.h"
 
+#include "datasets/cell.h"
 #include "datasets/header.h"
 
 #include <errno.h>
@@ -18,10 +19,6 @@ static bool is_table(const char *lower_name, const char *stem) {
     static const char *const endings[] = {".csv", ".csv.gz", ".tsv", ".tsv.gz", NULL};
     return g_str_has_prefix(lower_name, stem) &&
            g_strv_contains(endings, lower_name + strlen(stem));
-}
-
-static int compare_names(const void *first, const void *second) {
-    return strcmp(*(char *const *)first, *(char *const *)second);
 }
 
 static bool list_folder(ht_study_files *files, ht_error *error) {
@@ -44,7 +41,7 @@ static bool list_folder(ht_study_files *files, ht_error *error) {
         else if (is_video(lower))
             g_ptr_array_add(files->video_names, g_strdup(name));
     }
-    g_ptr_array_sort(files->video_names, compare_names);
+    g_ptr_array_sort(files->video_names, ht_compare_cells);
     if (workbook && !files->trials)
         return ht_fail(error, "%s: is a workbook; save the sheet as CSV UTF-8, named trials.csv",
                        workbook);

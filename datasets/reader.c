@@ -113,6 +113,23 @@ static bool fail_ragged(const ht_reader *reader, ht_error *error) {
                    reader->delimiter);
 }
 
+/* A word that also begins other rows is a name or a condition. */
+static void watch_for_summary(ht_reader *reader) {
+    static const char *const words[] = {"Total",   "Totals", "Grand total", "Sum",   "Mean",
+                                        "Average", "Summe",  "Gesamt",      "Totale"};
+    char **cell = reader->row.cells;
+    while (!**cell)
+        cell++;
+    reader->summary_word = NULL;
+    for (size_t i = 0; **cell >= 'A' && i < G_N_ELEMENTS(words); i++)
+        if ((**cell & ~0x20) == *words[i] && !(reader->summary_words_seen & 1U << i) &&
+            g_ascii_strcasecmp(*cell, words[i]) == 0) {
+            reader->summary_words_seen |= 1U << i;
+            reader->summary_word = words[i];
+            reader->summary_line = reader->row.line;
+        }
+}
+
 bool ht_reader_next(ht_reader *reader, ht_error *error) {
     ht_row *row = &reader->row;
     size_t columns = (size_t)reader->header->count;
@@ -122,13 +139,18 @@ bool ht_reader_next(ht_reader *reader, ht_error *error) {
             return false;
         }
         if (!row->cells)
-            return true;
+            return !reader->summary_word ||
+                   ht_fail(error,
+                           "%s: line %zu starts with '%s', as a spreadsheet's summary does; remove "
+                           "it, or if it is data, give it another name",
+                           reader->header->path, reader->summary_line, reader->summary_word);
         size_t filled = filled_count(row);
         if (filled > 0 && (row->count < columns || filled > columns))
             return fail_ragged(reader, error);
         if (filled > 0 && !repeats_header(reader))
             break;
     }
+    watch_for_summary(reader);
     for (size_t column = 0; column < columns; column++)
         if (*row->cells[column] == '\'' && ht_cell_starts_formula(row->cells[column]))
             row->cells[column]++;

@@ -23,6 +23,9 @@ typedef struct {
     ht_records *records;
     char delimiter;
     ht_mark_evidence marks[2];
+    unsigned summary_words_seen; /* a bit for each word, such as Total, that has begun a row */
+    const char *summary_word;    /* if the latest row was the first to begin with it */
+    size_t summary_line;
 } ht_reader;
 
 /* The header is the early row that holds most of the `expected` names, a list that ends in NULL. */
@@ -30,7 +33,8 @@ ht_reader *ht_reader_open(const char *path, const char *const *expected, ht_erro
 void ht_reader_free(ht_reader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_reader, ht_reader_free)
 
-/* Moves `row` on, past blank rows and repeats of the header. `row.cells` is NULL after the last. */
+/* Moves `row` on, past blank rows and repeats of the header. `row.cells` is NULL after the last.
+ * Fails then if that was a spreadsheet's summary, such as a row of totals. */
 bool ht_reader_next(ht_reader *reader, ht_error *error);
 
 /* Reads a cell of the row as a number with either decimal mark; false if it is none. */

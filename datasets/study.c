@@ -34,12 +34,46 @@ static ht_table *list_videos(const ht_study_files *files) {
     return table;
 }
 
+/* The 1.0 that pandas makes of 1, in a column with an empty cell, counts as 1. */
+static int length_without_zero_fraction(const char *name) {
+    size_t digits = strspn(name, "0123456789");
+    const char *mark = name + digits;
+    bool is_whole =
+        digits > 0 && (*mark == '.' || *mark == ',') && !mark[1 + strspn(mark + 1, "0")];
+    return (int)(is_whole ? digits : strlen(name));
+}
+
+static char *loose_identity(const char *participant, const char *trial) {
+    return g_strdup_printf("%.*s\r%.*s", length_without_zero_fraction(participant), participant,
+                           length_without_zero_fraction(trial), trial);
+}
+
+/* Names that are spelt alike go first, and no recording serves two trials. Fills `listed`. */
+static void match_recordings(const ht_study *study, GHashTable *listed) {
+    for (size_t i = 0; i < study->table->rows; i++) {
+        study->recordings[i] =
+            ht_samples_find(study->samples, study->trials[i].participant, study->trials[i].trial);
+        g_hash_table_add(listed, (void *)study->recordings[i]);
+    }
+    g_autoptr(GHashTable) spare = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < study->samples->recordings->len; i++) {
+        ht_recording *recording = study->samples->recordings->pdata[i];
+        if (!g_hash_table_contains(listed, recording))
+            g_hash_table_insert(spare, loose_identity(recording->participant, recording->trial),
+                                recording);
+    }
+    for (size_t i = 0; i < study->table->rows; i++) {
+        if (study->recordings[i])
+            continue;
+        g_autofree char *key = loose_identity(study->trials[i].participant, study->trials[i].trial);
+        study->recordings[i] = g_hash_table_lookup(spare, key);
+        g_hash_table_remove(spare, key);
+        g_hash_table_add(listed, (void *)study->recordings[i]);
+    }
+}
+
 /* Rows taken out of trials.csv are a way to choose trials, so their samples are no error. */
-static void note_unlisted(const ht_study *study, const ht_progress *progress) {
-    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; i < study->table->rows; i++)
-        g_hash_table_add(listed, ht_samples_find(study->samples, study->trials[i].participant,
-                                                 study->trials[i].trial));
+static void note_unlisted(const ht_study *study, GHashTable *listed, const ht_progress *progress) {
     size_t count = 0;
     const ht_recording *first = NULL;
     for (guint i = 0; i < study->samples->recordings->len; i++)
@@ -53,13 +87,15 @@ static void note_unlisted(const ht_study *study, const ht_progress *progress) {
                          first->participant, first->trial);
 }
 
-static bool check_source(const ht_study *study, const ht_progress *progress, ht_error *error) {
+static bool link_source(const ht_study *study, const ht_progress *progress, ht_error *error) {
     const ht_study_files *files = study->files;
     bool names_videos = ht_header_find(study->table->header, "video") != HT_NO_COLUMN;
     if (!study->samples)
         return names_videos ||
                ht_fail(error, "%s: add a column 'video', or put a samples.csv beside it",
                        files->trials);
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    match_recordings(study, listed);
     if (!files->trials)
         return true;
     if (!study->samples->has_participant || !study->samples->has_trial)
@@ -68,7 +104,7 @@ static bool check_source(const ht_study *study, const ht_progress *progress, ht_
     if (names_videos)
         ht_progress_note(progress, "the positions come from %s; move it away to track the videos",
                          files->samples);
-    note_unlisted(study, progress);
+    note_unlisted(study, listed, progress);
     return true;
 }
 
@@ -85,8 +121,9 @@ ht_study *ht_study_read(const char *path, const char *joint, const ht_progress *
     if (!study->table)
         study->table = study->samples ? list_recordings(study) : list_videos(files);
     study->trials = g_new0(ht_trial, study->table->rows);
+    study->recordings = g_new0(const ht_recording *, study->table->rows);
     if (!ht_trials_parse(study->table, files->folder, study->trials, error) ||
-        !check_source(study, progress, error))
+        !link_source(study, progress, error))
         return NULL;
     return g_steal_pointer(&study);
 }
@@ -97,6 +134,7 @@ void ht_study_free(ht_study *study) {
     for (size_t i = 0; study->trials && i < study->table->rows; i++)
         g_free(study->trials[i].video_path);
     g_free(study->trials);
+    g_free(study->recordings);
     ht_table_free(study->table);
     ht_samples_free(study->samples);
     ht_study_files_free(study->files);

@@ -12,6 +12,7 @@ typedef struct {
     ht_table *table;     /* a row a trial; drawn up here when the study has no trials.csv */
     ht_trial *trials;    /* one for each row */
     ht_samples *samples; /* NULL for a study of videos */
+    const ht_recording **recordings; /* for each row; NULL where it has no samples */
 } ht_study;
 
 /* `path` is as for ht_study_files_find, and `joint` as for ht_samples_read. */

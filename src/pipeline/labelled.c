@@ -34,17 +34,6 @@ static size_t table_row(const ht_labelled *labelled, size_t row) {
     return g_array_index(labelled->table_rows, size_t, row);
 }
 
-/* Numbers by their value, then text by its bytes. */
-static int compare_levels(const void *first, const void *second) {
-    const char *a = *(const char *const *)first, *b = *(const char *const *)second;
-    double a_value = 0, b_value = 0;
-    char mark = 0;
-    bool a_is_number = ht_cell_number(a, &a_value, &mark);
-    if (a_is_number != ht_cell_number(b, &b_value, &mark))
-        return a_is_number ? -1 : 1;
-    return a_is_number && a_value != b_value ? (a_value < b_value ? -1 : 1) : strcmp(a, b);
-}
-
 /* Fills `levels` with the column's distinct cells, sorted, and `codes` with each row's. */
 static void code_column(const ht_labelled *labelled, const ht_table *table, int column,
                         GPtrArray *levels, GArray *codes) {
@@ -54,7 +43,7 @@ static void code_column(const ht_labelled *labelled, const ht_table *table, int 
         if (g_hash_table_add(code_of, cell))
             g_ptr_array_add(levels, cell);
     }
-    g_ptr_array_sort(levels, compare_levels);
+    g_ptr_array_sort(levels, ht_compare_cells);
     for (guint level = 0; level < levels->len; level++)
         g_hash_table_insert(code_of, levels->pdata[level], GINT_TO_POINTER(level));
     for (guint row = 0; row < labelled->table_rows->len; row++) {

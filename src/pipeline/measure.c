@@ -63,11 +63,8 @@ static void measure_series(const measuring *job, size_t index, const ht_series *
 static void measure_recording(void *context, size_t offset, G_GNUC_UNUSED int worker) {
     const measuring *job = context;
     size_t index = job->first_trial + offset;
-    const ht_outcome *outcome = HT_OUTCOME(job->outcomes, index);
-    if (outcome->fate == HT_FATE_USED)
-        measure_series(
-            job, index,
-            ht_samples_find(job->study->samples, outcome->participant, outcome->trial)->series);
+    if (HT_OUTCOME(job->outcomes, index)->fate == HT_FATE_USED)
+        measure_series(job, index, job->study->recordings[index]->series);
 }
 
 static void measure_samples(measuring *job) {

@@ -29,8 +29,7 @@ static bool has_start(const ht_trial *trial, const ht_settings *settings) {
 
 static void plan_trial(const ht_study *study, const ht_trial *trial, const ht_settings *settings,
                        ht_outcome *outcome) {
-    const ht_recording *recording =
-        study->samples ? ht_samples_find(study->samples, trial->participant, trial->trial) : NULL;
+    const ht_recording *recording = study->recordings[trial - study->trials];
     if (trial->excluded)
         ht_outcome_exclude(outcome, trial->excluded);
     else if (recording && recording->problem)

@@ -94,8 +94,9 @@ static void say_features(GArray *answer, const ht_overview *overview) {
         if (feature)
             g_string_append_printf(text, " (%s)", feature->name);
         append_direction(g_string_append_c(text, ' '), overview, contrast);
-        if (feature && feature->caution)
-            g_string_append_printf(text, " Caution: %s.", feature->caution);
+        const char *caution = ht_caution(overview->input, feature);
+        if (caution)
+            g_string_append_printf(text, " Caution: %s.", caution);
         say(answer, HT_SAY_ITEM, "%s", text->str);
         g_array_index(answer, ht_statement, answer->len - 1).subject_bytes = subject_bytes;
     }

@@ -37,8 +37,9 @@ static void append_feature(GString *page, const ht_report_input *input, size_t r
               feature ? feature->help : "a column of the table");
     append_correlates(page, input, rank);
     ht_markup(page, "</small>");
-    if (feature && feature->caution)
-        ht_markup(page, "<small class=\"caution\">Caution: %s</small>", feature->caution);
+    const char *caution = ht_caution(input, feature);
+    if (caution)
+        ht_markup(page, "<small class=\"caution\">Caution: %s</small>", caution);
     ht_markup(page, "</th>");
     if (item->unused) {
         ht_markup(page, "<td class=\"note\" colspan=\"2\">unused: constant or missing</td></tr>\n");

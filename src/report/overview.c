@@ -1,22 +1,13 @@
 #include "report/overview.h"
 
-#include "core/order.h"
 #include "datasets/cell.h"
 
-#include <math.h>
 #include <string.h>
 
-static double number_in(const char *name) {
+static bool is_number(const char *name) {
     double value;
     char mark;
-    return ht_cell_number(name, &value, &mark) ? value : NAN;
-}
-
-static int compare_names(const void *first, const void *second, void *ordered) {
-    const char *a = *(const char *const *)first, *b = *(const char *const *)second;
-    double values[] = {number_in(a), number_in(b)};
-    int order = *(bool *)ordered ? ht_compare_doubles(&values[0], &values[1]) : 0;
-    return order ? order : strcmp(a, b);
+    return ht_cell_number(name, &value, &mark);
 }
 
 /* The label's values in display order. None if there are too many for them to be conditions. */
@@ -28,12 +19,12 @@ static GPtrArray *condition_names(const ht_report_input *input, bool *ordered) {
         char *name = (char *)input->trials[i].condition;
         if (name && *name && g_hash_table_add(seen, name)) {
             g_ptr_array_add(names, name);
-            *ordered = *ordered && !isnan(number_in(name));
+            *ordered = *ordered && is_number(name);
         }
     }
     if (names->len > HT_MAX_CLASSES && !input->evaluation)
         g_ptr_array_set_size(names, 0);
-    g_ptr_array_sort_with_data(names, compare_names, ordered);
+    g_ptr_array_sort(names, ht_compare_cells);
     return names;
 }
 
@@ -108,4 +99,13 @@ void ht_overview_free(ht_overview *overview) {
     g_free(overview->conditions);
     g_free(overview->condition_of);
     g_free(overview);
+}
+
+const char *ht_caution(const ht_report_input *input, const ht_feature *feature) {
+    if (!feature || !feature->caution)
+        return NULL;
+    /* Only of a video is it known where the origin lies. */
+    if (!input->in_video_pixels && g_str_has_prefix(feature->caution, "depends on the origin"))
+        return "depends on where the origin of the coordinates lies";
+    return feature->caution;
 }

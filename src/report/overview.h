@@ -2,6 +2,7 @@
 #ifndef HT_REPORT_OVERVIEW_H
 #define HT_REPORT_OVERVIEW_H
 
+#include "kinematics/features.h"
 #include "plot/palette.h"
 #include "report/report.h"
 
@@ -36,5 +37,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_overview, ht_overview_free)
 static inline const ht_movement_summary *ht_used_movement(const ht_report_trial *trial) {
     return trial->left_out ? NULL : trial->movement;
 }
+
+/* The feature's caution as it holds for these data, or NULL. `feature` may be NULL. */
+const char *ht_caution(const ht_report_input *input, const ht_feature *feature);
 
 #endif

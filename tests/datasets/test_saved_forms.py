@@ -94,6 +94,8 @@ def test_gzip_and_interleaved_trials_give_the_same_features(study, clean):
         (b"t,x,y\n0,1,2\n2,1,2\n1,1,2\n", ["line 4", "backward"]),
         (b"t,x,y\n0,1,2\n,1,2\n", ["line 3", "no time"]),
         (b"trial,t,x,y\n1,0,1,2\n,1,1,2\n", ["line 3", "fill in"]),
+        (b"participant,trial,t,x,y\na,1,0,1,2\nTotal,1,0,1,2\n\n", ["line 3", "summary"]),
+        (b"frame,t,x,y\n0,0,1,2\n1,1,1,2\nSUM,1,2,4\n", ["line 4", "'Sum'"]),
         (b"t,a_x,a_y,b_x,b_y\n0,1,2,3,4\n", ["--joint one of a, b"]),
         ("t,x,y,é\n0,1,2,3\n".encode("latin-1"), ["line 1", "CSV UTF-8"]),
         ("t,x,y\n0,1,2\n".encode("utf-16"), ["line 1", "CSV UTF-8"]),
@@ -119,3 +121,9 @@ def test_missing_positions_stay_missing_and_the_joint_is_chosen(tmp_path):
     assert float(rows[5]["speed"]) == pytest.approx(100)
     rows = rows_of(handtrace("smooth", tmp_path / "in.csv", "--joint", "wrist").stdout)
     assert {row["wrist_x"] for row in rows} == {"0"}
+
+
+def test_a_participant_may_be_called_sum(tmp_path):
+    (tmp_path / "in.csv").write_text("participant,t,x,y\nLee,0,1,2\nSum,0,1,2\nSum,1,2,2\n")
+    rows = rows_of(handtrace("smooth", tmp_path / "in.csv").stdout)
+    assert [row["participant"] for row in rows] == ["Lee", "Sum", "Sum"]

@@ -103,3 +103,21 @@ def test_accents_match_however_they_are_stored(tmp_path):
         row[0] = "Zoe\u0308"
     rows = rows_of(handtrace("features", write_study(tmp_path, trials, samples)).stdout)
     assert [row["participant"] for row in rows] == ["Zo\u00eb"] * 2
+
+
+@pytest.mark.parametrize("floated", [0, 1])
+def test_whole_numbers_match_with_or_without_a_zero_fraction(tmp_path, floated):
+    tables = study_rows()
+    clean = rows_of(handtrace("features", write_study(tmp_path, *tables)).stdout)
+    for row in tables[floated][1:]:
+        row[1] = float(row[1])
+    result = handtrace("features", write_study(tmp_path, *tables))
+    assert [row["trajDist"] for row in rows_of(result.stdout)] == [row["trajDist"] for row in clean]
+    assert not result.stderr
+
+
+def test_no_samples_serve_two_trials(tmp_path):
+    trials, samples = study_rows(participants=1)
+    trials[1:1] = [["01", name, "far", ""] for name in ("1.0", "2.01", "20")]
+    result = handtrace("features", write_study(tmp_path, trials, samples), expect=1)
+    assert [row["trial"] for row in rows_of(result.stdout)] == ["1", "2"]

@@ -129,6 +129,26 @@ def test_classify_refuses_a_doubtful_table(tmp_path, out, change, options, words
     assert words in result.stderr and not out.exists()
 
 
+def test_conditions_sort_as_people_count(tmp_path, out):
+    names = ["-3", "2.5", "10", "a2", "a10", "b1"]
+
+    def relabel(rows):
+        for i, row in enumerate(rows[1:]):
+            row[2] = names[-1 - i % 6]
+
+    path = foreign_table(tmp_path / "in.csv", relabel)
+    handtrace("classify", path, "-o", out, "--label", "hand", *QUICK)
+    assert list(dict.fromkeys(row["true"] for row in table(out / "confusion.csv"))) == names
+    page = (out / "report.html").read_text()
+    assert sorted(names, key=lambda name: page.index(f"<bdi>{name}</bdi>")) == names
+
+
+def test_the_origin_of_samples_is_not_called_a_corner(study, out):
+    handtrace("run", study, "-o", out, "--label", "target", "--features", "endX", *QUICK)
+    for text in (record(out)["answer"], (out / "report.html").read_text()):
+        assert "origin of the coordinates" in text and "corner" not in text
+
+
 def test_mouse_choices_are_told_apart_with_participants_held_out(out):
     study = shared("studies/mouse-choices")
     handtrace("run", study, "-o", out, "--label", "condition", "--permutations", 0, **FAST)
