@@ -12,6 +12,8 @@ enum {
     MAX_SAMPLES = 200000000
 };
 
+const char *const HT_AXIS_NAMES[HT_MAX_AXES] = {"x", "y", "z"};
+
 typedef struct {
     int participant, trial, status, time, position[HT_MAX_AXES];
 } sample_columns;
@@ -40,7 +42,6 @@ void ht_samples_free(ht_samples *samples) {
         return;
     g_hash_table_unref(samples->by_identity);
     g_ptr_array_unref(samples->recordings);
-    g_free(samples->prefix);
     g_free(samples);
 }
 
@@ -60,30 +61,50 @@ static GStrv list_joints(const ht_header *header) {
     return g_strv_builder_end(joints);
 }
 
-static char *choose_prefix(const ht_header *header, const char *joint, ht_error *error) {
+bool ht_joint_choose(const char *const *joints, const char **joint, ht_error *error) {
+    if (!*joint && !joints[0])
+        return true;
+    g_autofree char *wanted = ht_column_key(*joint ? *joint : joints[1] ? "index_tip" : joints[0]);
+    g_autofree char *names = g_strjoinv(", ", (char **)joints);
+    if (g_strv_contains(joints, wanted)) {
+        *joint = g_intern_string(wanted);
+        return true;
+    }
+    if (!*joint)
+        return ht_fail(error,
+                       "there are several points, and none is index_tip; give --joint one of %s",
+                       names);
+    return ht_fail(error, "there is no joint '%s'; %s%s", wanted,
+                   joints[0] ? "give --joint one of " : "leave --joint out", names);
+}
+
+static bool choose_joint(const ht_header *header, const char **joint, ht_error *error) {
     g_auto(GStrv) joints = list_joints(header);
-    if (!joint && (!joints[0] || ht_header_find(header, "x") != HT_NO_COLUMN))
-        return g_strdup("");
-    g_autofree char *wanted = ht_column_key(joint ? joint : joints[1] ? "index_tip" : joints[0]);
-    if (g_strv_contains((const char *const *)joints, wanted))
-        return g_strconcat(wanted, "_", NULL);
-    g_autofree char *names = g_strjoinv(", ", joints);
-    ht_error_set(error, HT_ERROR_INPUT, "%s: there is no joint '%s'; %s%s", header->path, wanted,
-                 joints[0] ? "give --joint one of " : "leave --joint out", names);
-    return NULL;
+    if ((!*joint && ht_header_find(header, "x") != HT_NO_COLUMN) ||
+        ht_joint_choose((const char *const *)joints, joint, error))
+        return true;
+    ht_error_prefix(error, "%s", header->path);
+    return false;
+}
+
+char *ht_joint_column(const char *joint, const char *part) {
+    return joint ? g_strconcat(joint, "_", part, NULL) : g_strdup(part);
 }
 
 static bool find_columns(const ht_header *header, ht_samples *samples, sample_columns *columns,
                          ht_error *error) {
     columns->participant = ht_header_find(header, "participant");
     columns->trial = ht_header_find(header, "trial");
-    columns->status = ht_header_find(header, "status");
+    g_autofree char *own_status = ht_joint_column(samples->joint, "status");
+    columns->status = ht_header_find(header, own_status);
+    if (columns->status == HT_NO_COLUMN)
+        columns->status = ht_header_find(header, "status");
     samples->has_participant = columns->participant != HT_NO_COLUMN;
     samples->has_trial = columns->trial != HT_NO_COLUMN;
     if (!ht_header_require(header, "t", &columns->time, error))
         return false;
     for (int axis = 0; axis < HT_MAX_AXES; axis++) {
-        g_autofree char *name = g_strdup_printf("%s%c", samples->prefix, "xyz"[axis]);
+        g_autofree char *name = ht_joint_column(samples->joint, HT_AXIS_NAMES[axis]);
         if (!ht_header_require(header, name, &columns->position[axis], error))
             return axis == 2;
         samples->axes++;
@@ -225,9 +246,10 @@ ht_samples *ht_samples_read(const char *path, const char *joint, ht_error *error
     g_autoptr(ht_samples) samples = g_new0(ht_samples, 1);
     samples->recordings = g_ptr_array_new_with_free_func(free_recording);
     samples->by_identity = g_hash_table_new(hash_identity, same_identity);
-    samples->prefix = choose_prefix(reader->header, joint, error);
+    samples->joint = joint;
     sample_columns columns;
-    if (!samples->prefix || !find_columns(reader->header, samples, &columns, error) ||
+    if (!choose_joint(reader->header, &samples->joint, error) ||
+        !find_columns(reader->header, samples, &columns, error) ||
         !read_rows(samples, reader, &columns, error) ||
         !ht_reader_check_mark(reader, HT_DECIMAL_POINT, error) ||
         !ht_reader_check_mark(reader, HT_DECIMAL_COMMA, error))

@@ -14,12 +14,21 @@ typedef struct {
 } ht_recording;
 
 typedef struct {
-    char *prefix; /* of the position columns, such as "index_tip_"; empty for plain x and y */
+    const char *joint; /* NULL for plain x and y; lives as long as the process */
     int axes;
     bool has_participant, has_trial;
     GPtrArray *recordings; /* of ht_recording, in the order of their first rows */
     GHashTable *by_identity;
 } ht_samples;
+
+extern const char *const HT_AXIS_NAMES[HT_MAX_AXES];
+
+/* Such as index_tip_x, or plain x when `joint` is NULL. The caller frees it. */
+char *ht_joint_column(const char *joint, const char *part);
+
+/* Makes `*joint` one of `joints`, a list that ends in NULL: the one that it names, else the only
+ * one, else index_tip. With none wanted and none there, it stays NULL. */
+bool ht_joint_choose(const char *const *joints, const char **joint, ht_error *error);
 
 /* With `joint` NULL: x and y, else the only joint, else index_tip. */
 ht_samples *ht_samples_read(const char *path, const char *joint, ht_error *error);

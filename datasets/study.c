@@ -122,7 +122,7 @@ ht_study *ht_study_read(const char *path, const char *joint, const ht_progress *
         study->table = study->samples ? list_recordings(study) : list_videos(files);
     study->trials = g_new0(ht_trial, study->table->rows);
     study->recordings = g_new0(const ht_recording *, study->table->rows);
-    if (!ht_trials_parse(study->table, files->folder, study->trials, error) ||
+    if (!ht_trials_parse(study->table, files->folder, !study->samples, study->trials, error) ||
         !link_source(study, progress, error))
         return NULL;
     return g_steal_pointer(&study);
@@ -132,7 +132,7 @@ void ht_study_free(ht_study *study) {
     if (!study)
         return;
     for (size_t i = 0; study->trials && i < study->table->rows; i++)
-        g_free(study->trials[i].video_path);
+        ht_trial_clear(&study->trials[i]);
     g_free(study->trials);
     g_free(study->recordings);
     ht_table_free(study->table);

@@ -17,15 +17,10 @@ static const struct {
     size_t offset;
     number_kind kind;
 } NUMBER_COLUMNS[] = {
-    {"point_x", offsetof(ht_trial, point[0]), ANY_NUMBER},
-    {"point_y", offsetof(ht_trial, point[1]), ANY_NUMBER},
-    {"box_x", offsetof(ht_trial, box[0]), ANY_NUMBER},
-    {"box_y", offsetof(ht_trial, box[1]), ANY_NUMBER},
-    {"box_w", offsetof(ht_trial, box[2]), ABOVE_ZERO},
-    {"box_h", offsetof(ht_trial, box[3]), ABOVE_ZERO},
     {"fps", offsetof(ht_trial, frames_per_second), ABOVE_ZERO},
     {"start_frame", offsetof(ht_trial, start_frame), FRAME_NUMBER},
     {"end_frame", offsetof(ht_trial, end_frame), FRAME_NUMBER},
+    {"point_frame", offsetof(ht_trial, point_frame), FRAME_NUMBER},
     {"stimulus_time", offsetof(ht_trial, stimulus_seconds), ANY_NUMBER},
     {"onset_time", offsetof(ht_trial, onset_seconds), ANY_NUMBER},
     {"offset_time", offsetof(ht_trial, offset_seconds), ANY_NUMBER},
@@ -46,7 +41,7 @@ static void note_near_miss(const ht_header *header, const char *name, const ht_p
     const char *near =
         ht_nearest_word(name, (const char *const *)header->keys, (size_t)header->count);
     if (near && !g_str_equal(near, name) && strncmp(near, name, 2) == 0 && strlen(name) >= 7 &&
-        ABS((int)strlen(near) - (int)strlen(name)) <= 1 && !g_str_has_prefix(near, "point_"))
+        ABS((int)strlen(near) - (int)strlen(name)) <= 1)
         ht_progress_note(progress, "%s: the column '%s' has no effect; did you mean '%s'?",
                          header->path, near, name);
 }
@@ -87,44 +82,101 @@ ht_table *ht_trials_read(const char *path, const ht_progress *progress, ht_error
     return g_steal_pointer(&table);
 }
 
+static bool parse_number(const ht_table *table, size_t row, int column, number_kind kind,
+                         double *value, ht_error *error) {
+    if (!ht_table_number(table, row, column, value, error))
+        return false;
+    bool is_frame = *value >= 0 && *value <= G_MAXINT && *value == floor(*value);
+    if (!isnan(*value) && (kind == FRAME_NUMBER ? !is_frame : kind == ABOVE_ZERO && *value <= 0))
+        return ht_fail(error, "%s: line %zu: '%s' in column '%s' must be %s", table->header->path,
+                       ht_table_line(table, row), ht_table_cell(table, row, column),
+                       table->header->names[column],
+                       kind == FRAME_NUMBER ? "a whole number from 0" : "above 0");
+    return true;
+}
+
 static bool parse_numbers(const ht_table *table, size_t index, ht_trial *trials, ht_error *error) {
     int column = ht_header_find(table->header, NUMBER_COLUMNS[index].name);
-    number_kind kind = NUMBER_COLUMNS[index].kind;
-    for (size_t row = 0; row < table->rows; row++) {
-        double *value = G_STRUCT_MEMBER_P(&trials[row], NUMBER_COLUMNS[index].offset);
-        if (!ht_table_number(table, row, column, value, error))
+    for (size_t row = 0; row < table->rows; row++)
+        if (!parse_number(table, row, column, NUMBER_COLUMNS[index].kind,
+                          G_STRUCT_MEMBER_P(&trials[row], NUMBER_COLUMNS[index].offset), error))
             return false;
-        bool is_frame = *value >= 0 && *value <= G_MAXINT && *value == floor(*value);
-        if (!isnan(*value) &&
-            (kind == FRAME_NUMBER ? !is_frame : kind == ABOVE_ZERO && *value <= 0))
-            return ht_fail(error, "%s: line %zu: '%s' in column '%s' must be %s",
+    return true;
+}
+
+static bool add_start(const ht_table *table, size_t row, ht_trial_start start, ht_trial *trial,
+                      ht_error *error) {
+    for (int i = 0; i < trial->start_count; i++)
+        if (trial->starts[i].name == start.name)
+            return ht_fail(error, "%s: line %zu: give a point or a box%s%s, not both",
                            table->header->path, ht_table_line(table, row),
-                           ht_table_cell(table, row, column), table->header->names[column],
-                           kind == FRAME_NUMBER ? "a whole number from 0" : "above 0");
+                           start.name ? " for " : "", start.name ? start.name : "");
+    trial->starts = g_renew(ht_trial_start, trial->starts, trial->start_count + 1);
+    trial->starts[trial->start_count++] = start;
+    return true;
+}
+
+/* Reads the columns of one point or box, whose names are `stem` and then _x, _y, _w or _h. */
+static bool parse_start(const ht_table *table, const char *stem, ht_trial *trials,
+                        ht_error *error) {
+    const char *name = strchr(stem, '_');
+    ht_trial_start start = {g_intern_string(name ? name + 1 : NULL), .is_box = *stem == 'b'};
+    int parts = start.is_box ? 4 : 2, columns[4];
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (int part = 0; part < parts; part++) {
+        g_autofree char *column = g_strdup_printf("%s_%c", stem, "xywh"[part]);
+        columns[part] = ht_header_find(table->header, column);
+        g_string_append_printf(names, "%s%s",
+                               !part              ? ""
+                               : part + 1 < parts ? ", "
+                                                  : " and ",
+                               column);
+    }
+    for (size_t row = 0; row < table->rows; row++) {
+        int given = 0;
+        for (int part = 0; part < parts; part++) {
+            if (!parse_number(table, row, columns[part], part < 2 ? ANY_NUMBER : ABOVE_ZERO,
+                              &start.place[part], error))
+                return false;
+            given += !isnan(start.place[part]);
+        }
+        if (given == 0 || trials[row].excluded)
+            continue;
+        if (given < parts)
+            return ht_fail(error, "%s: line %zu: give %s %s", table->header->path,
+                           ht_table_line(table, row), start.is_box ? "all of" : "both", names->str);
+        if (!add_start(table, row, start, &trials[row], error))
+            return false;
     }
     return true;
 }
 
-static int given_count(const double *values, int count) {
-    int given = 0;
-    for (int i = 0; i < count; i++)
-        given += !isnan(values[i]);
-    return given;
+/* The name stands inside, since target_point_x or object_x may well be a label. */
+static bool parse_starts(const ht_table *table, bool with_names, ht_trial *trials,
+                         ht_error *error) {
+    g_autoptr(GRegex) form = g_regex_new("^(point(_.+)?_[xy]|box(_.+)?_[xywh])$", 0, 0, NULL);
+    g_autoptr(GHashTable) stems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (char **key = table->header->keys; *key; key++) {
+        if (!g_regex_match(form, *key, 0, NULL))
+            continue;
+        g_autofree char *stem = g_strndup(*key, strlen(*key) - strlen("_x"));
+        if ((with_names || !strchr(stem, '_')) && g_hash_table_add(stems, g_strdup(stem)) &&
+            !parse_start(table, stem, trials, error))
+            return false;
+    }
+    return true;
 }
 
 static const char *contradiction(const ht_trial *trial) {
-    int point = given_count(trial->point, 2), box = given_count(trial->box, 4);
-    if (point == 1)
-        return "give both point_x and point_y";
-    if (box > 0 && box < 4)
-        return "give all of box_x, box_y, box_w and box_h";
-    if (point && box)
-        return "give a point or a box, not both";
-    return trial->end_frame < trial->start_frame ? "end_frame must not be before start_frame"
-                                                 : NULL;
+    if (trial->end_frame < trial->start_frame)
+        return "end_frame must not be before start_frame";
+    if (trial->point_frame < trial->start_frame || trial->point_frame > trial->end_frame)
+        return "point_frame must lie from start_frame to end_frame";
+    return NULL;
 }
 
-bool ht_trials_parse(const ht_table *table, const char *folder, ht_trial *trials, ht_error *error) {
+bool ht_trials_parse(const ht_table *table, const char *folder, bool is_filmed, ht_trial *trials,
+                     ht_error *error) {
     for (size_t i = 0; i < G_N_ELEMENTS(NUMBER_COLUMNS); i++)
         if (!parse_numbers(table, i, trials, error))
             return false;
@@ -146,5 +198,10 @@ bool ht_trials_parse(const ht_table *table, const char *folder, ht_trial *trials
             return ht_fail(error, "%s: line %zu: %s", header->path, ht_table_line(table, row),
                            contradiction(trial));
     }
-    return true;
+    return parse_starts(table, is_filmed, trials, error);
+}
+
+void ht_trial_clear(ht_trial *trial) {
+    g_free(trial->video_path);
+    g_free(trial->starts);
 }

@@ -5,21 +5,32 @@
 #include "core/progress.h"
 #include "datasets/table.h"
 
+/* What a row says to follow: point_x and so on, or with a name point_NAME_x or box_NAME_x. */
+typedef struct {
+    const char *name; /* NULL for none; lives as long as the process */
+    bool is_box;
+    double place[4]; /* x and y, and of a box w and h */
+} ht_trial_start;
+
 /* The text belongs to the table. Numbers are NaN where the row gives none. */
 typedef struct {
     const char *participant, *trial, *video_name;
-    char *video_path;     /* NULL when `video_name` is empty */
-    const char *excluded; /* the cell of `exclude` if it says yes, else NULL */
-    double point[2], box[4];
-    double frames_per_second, start_frame, end_frame;
+    char *video_path;       /* NULL when `video_name` is empty */
+    const char *excluded;   /* the cell of `exclude` if it says yes, else NULL */
+    ht_trial_start *starts; /* in the order of the columns */
+    int start_count;
+    double frames_per_second, start_frame, end_frame, point_frame;
     double stimulus_seconds, onset_seconds, offset_seconds, grasp_seconds;
 } ht_trial;
 
 /* Fails unless each row has a participant and a trial, and no two rows have the same. */
 ht_table *ht_trials_read(const char *path, const ht_progress *progress, ht_error *error);
 
-/* Fills one zeroed trial for each row. The caller frees their `video_path`, after failure too. */
-bool ht_trials_parse(const ht_table *table, const char *folder, ht_trial *trials, ht_error *error);
+/* Fills one zeroed trial for each row. The caller clears them, after failure too. Unless the study
+ * `is_filmed`, a column such as point_NAME_x is a label. */
+bool ht_trials_parse(const ht_table *table, const char *folder, bool is_filmed, ht_trial *trials,
+                     ht_error *error);
+void ht_trial_clear(ht_trial *trial);
 
 /* Whether a cell of the column `exclude` says to leave its row out. */
 bool ht_cell_excludes(const char *text);

@@ -1,7 +1,7 @@
 #include "cli/job.h"
 #include "pipeline/measure.h"
 
-static bool write_features(const cli_call *call, const ht_settings *settings, ht_error *error) {
+static bool write_features(const cli_call *call, ht_settings *settings, ht_error *error) {
     g_autoptr(ht_study) study = ht_study_read(call->input, settings->joint, call->progress, error);
     if (!study)
         return false;

@@ -12,15 +12,38 @@ typedef struct {
     ht_video_settings video;
 } ht_clip_settings;
 
-/* Appends an ht_track_row to `rows` for each frame. When the clip breaks off it fails, and `rows`
- * holds the track until then. `info` is filled once the clip is open. */
+typedef struct {
+    int count;
+    const char *names[HT_MOST_POINTS]; /* NULL for a clip's only point, if it has no name */
+} ht_point_names;
+
+/* The points that a track made with these settings will hold, in its order. All that reads a track
+ * goes by this, and not by the start points. */
+ht_point_names ht_clip_points(const ht_clip_settings *settings);
+
+/* The index of the point called `name`, which may be NULL; -1 if there is none. */
+int ht_points_find(const ht_point_names *points, const char *name);
+
+/* Appends to `rows` as ht_track does. When the clip breaks off it fails, and `rows` holds the track
+ * until then. `info` is filled once the clip is open. */
 bool ht_clip_track(const char *path, const ht_clip_settings *settings, int threads,
                    const ht_progress *progress, GArray *rows, ht_clip_info *info, ht_error *error);
 
+/* A view of those rows. */
+typedef struct {
+    ht_point_names points;
+    const ht_track_row *rows;
+    size_t frames;
+} ht_tracked;
+
+ht_tracked ht_tracked_of(const ht_clip_settings *settings, const void *rows, size_t row_count);
+
+size_t ht_tracked_lost_frames(const ht_tracked *track, int point);
+
 /* The track file's content. The caller frees it. */
-GString *ht_track_table(const ht_track_row *rows, size_t count);
+GString *ht_tracked_table(const ht_tracked *track);
 
 /* The caller frees the result. */
-ht_series *ht_track_series(const ht_track_row *rows, size_t count);
+ht_series *ht_tracked_series(const ht_tracked *track, int point);
 
 #endif

@@ -138,6 +138,7 @@ static bool write_report(job_state *job, char **answer, ht_error *error) {
         .title = title,
         .simulated = results->settings.simulated,
         .in_video_pixels = (results->stages & HT_STAGE_TRACK) != 0,
+        .joint = results->settings.joint,
         .trials = trials,
         .trial_count = results->outcomes->len,
         .label_name = rows ? rows->label_name : results->settings.columns.label,
@@ -167,7 +168,7 @@ static bool write_results(job_state *job, char **answer, ht_error *error) {
 
 static bool prepare_study(job_state *job, ht_error *error) {
     ht_results *results = &job->results;
-    const ht_settings *settings = &results->settings;
+    ht_settings *settings = &results->settings;
     if (!ht_evaluation_check(&settings->evaluation, error))
         return false;
     const ht_study *study = job->study =
@@ -197,7 +198,8 @@ bool ht_run_study(const char *input, const char *out_folder, const ht_settings *
     g_autoptr(job_state) job = job_new("run", input, out_folder, settings, progress);
     ht_results *results = &job->results;
     if (!prepare_study(job, error) ||
-        !ht_study_measure(job->study, settings, out_folder, progress, results->outcomes, error) ||
+        !ht_study_measure(job->study, &results->settings, out_folder, progress, results->outcomes,
+                          error) ||
         !ht_output_write(out_folder, FEATURES_NAME,
                          ht_features_table(job->study, results->outcomes), error))
         return false;

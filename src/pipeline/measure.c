@@ -50,6 +50,8 @@ static void measure_series(const measuring *job, size_t index, const ht_series *
     g_autoptr(ht_movement) movement = ht_movement_measure(
         series, &events, &job->settings->smoothing, &job->settings->segmenting, &reason);
     if (!movement) {
+        if (job->settings->joint)
+            ht_error_prefix(&reason, "%s", job->settings->joint);
         ht_outcome_drop(outcome, HT_FATE_LEFT_OUT, "%s", reason.message);
         return;
     }
@@ -106,25 +108,36 @@ static void keep_remark(void *context, size_t task, const char *message) {
     outcome->remarks = earlier ? g_strconcat(earlier, "; ", message, NULL) : g_strdup(message);
 }
 
+static ht_point_loss *count_losses(const ht_tracked *track) {
+    ht_point_loss *losses = g_new0(ht_point_loss, track->points.count + 1);
+    for (int point = 0; point < track->points.count; point++)
+        losses[point] =
+            (ht_point_loss){track->points.names[point], ht_tracked_lost_frames(track, point)};
+    return losses;
+}
+
 static bool take_track(const measuring *job, size_t index, const GByteArray *reply,
                        ht_error *error) {
     ht_outcome *outcome = HT_OUTCOME(job->outcomes, index);
     const clip_reply *head = (const clip_reply *)reply->data;
-    const ht_track_row *rows = (const ht_track_row *)(head + 1);
+    ht_clip_settings clip = ht_trial_clip_settings(&job->study->trials[index], job->settings);
+    ht_tracked track =
+        ht_tracked_of(&clip, head + 1, (reply->len - sizeof *head) / sizeof(ht_track_row));
+    int analysed = ht_points_find(&track.points, job->settings->joint);
     outcome->clock = *head->clock ? g_intern_string(head->clock) : NULL;
     outcome->frames_per_second = head->frames_per_second;
-    outcome->frames = (reply->len - sizeof *head) / sizeof *rows;
-    for (size_t i = 0; i < outcome->frames; i++)
-        outcome->lost_frames += isnan(rows[i].x) != 0;
+    outcome->frames = track.frames;
+    outcome->lost_frames = ht_tracked_lost_frames(&track, analysed);
+    outcome->losses = job->settings->joint ? count_losses(&track) : NULL;
     if (head->whole) {
-        g_autoptr(ht_series) series = ht_track_series(rows, outcome->frames);
+        g_autoptr(ht_series) series = ht_tracked_series(&track, analysed);
         measure_series(job, index, series);
     } else {
         ht_outcome_drop(outcome, HT_FATE_FAILED, "%s", head->error.message);
     }
     if (!outcome->track_name || outcome->frames == 0)
         return true;
-    g_autoptr(GString) table = ht_track_table(rows, outcome->frames);
+    g_autoptr(GString) table = ht_tracked_table(&track);
     g_autofree char *path = g_build_filename(job->out_folder, outcome->track_name, NULL);
     return ht_file_write(path, table, error);
 }

@@ -21,6 +21,11 @@ typedef struct {
 } ht_measurement;
 
 typedef struct {
+    const char *name;
+    size_t lost_frames;
+} ht_point_loss;
+
+typedef struct {
     const char *participant, *trial, *video, *condition; /* the table's text; may be empty */
     size_t line;
     ht_fate fate;
@@ -29,7 +34,8 @@ typedef struct {
     char *track_name;  /* within the output folder; NULL when no track is kept */
     const char *clock; /* NULL unless a video was opened */
     double frames_per_second;
-    size_t frames, lost_frames;
+    size_t frames, lost_frames;  /* of the point that is analysed */
+    ht_point_loss *losses;       /* for each named point, then one without a name; or NULL */
     ht_measurement *measurement; /* NULL when the trial has no features */
 } ht_outcome;
 

@@ -51,6 +51,13 @@ static json_t *settings_record(const ht_results *results) {
     return record;
 }
 
+static json_t *losses_record(const ht_point_loss *losses) {
+    json_t *record = json_object();
+    for (; losses->name; losses++)
+        set_count(record, losses->name, losses->lost_frames);
+    return record;
+}
+
 static json_t *trial_record(const ht_outcome *outcome) {
     json_t *record =
         json_pack("{ss ss}", "participant", outcome->participant, "trial", outcome->trial);
@@ -66,6 +73,8 @@ static json_t *trial_record(const ht_outcome *outcome) {
         json_object_set_new(record, "fps", number_value(outcome->frames_per_second));
         set_count(record, "frames", outcome->frames);
         set_count(record, "lost_frames", outcome->lost_frames);
+        if (outcome->losses)
+            json_object_set_new(record, "lost_frames_by_point", losses_record(outcome->losses));
     }
     const ht_measurement *measurement = outcome->measurement;
     if (measurement) {

@@ -5,8 +5,7 @@
 #include <math.h>
 
 static const ht_option joint_options[] = {
-    {"joint", "NAME",
-     "the point to analyse in a table of samples (default: the only one, else index_tip)",
+    {"joint", "NAME", "the named point to analyse (default: the only one, else index_tip)",
      HT_OPTION_TEXT, .offset = offsetof(ht_settings, joint)},
     {0},
 };

@@ -55,7 +55,7 @@ GString *ht_smoothed_table(const ht_samples *samples, const ht_smooth_settings *
     append_identity(csv, samples, "participant", "trial");
     ht_csv_text(csv, "t");
     for (int axis = 0; axis < samples->axes; axis++) {
-        g_autofree char *name = g_strdup_printf("%s%c", samples->prefix, "xyz"[axis]);
+        g_autofree char *name = ht_joint_column(samples->joint, HT_AXIS_NAMES[axis]);
         ht_csv_text(csv, name);
     }
     g_string_append(csv, samples->axes == 3 ? "vx,vy,vz" : "vx,vy");

@@ -83,6 +83,9 @@ void ht_section_quality(GString *page, const ht_overview *overview) {
     for (size_t i = 0; i < overview->input->trial_count; i++)
         has_frames = has_frames || overview->input->trials[i].frame_count;
     ht_markup(page, "<p>");
+    if (overview->input->joint)
+        ht_markup(page, "All figures are of the point <code><bdi>%s</bdi></code>. ",
+                  overview->input->joint);
     append_rates(page, overview->input);
     append_clocks(page, overview->input);
     ht_markup(page, "</p>\n");

@@ -32,6 +32,7 @@ typedef struct {
     const char *title; /* the study's or the table's name */
     bool simulated;
     bool in_video_pixels; /* so y points down; otherwise the unit of length is unknown */
+    const char *joint;    /* the point that was analysed, if it has a name */
 
     const ht_report_trial *trials; /* every trial or row, used or not */
     size_t trial_count;
