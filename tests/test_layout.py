@@ -10,7 +10,7 @@ ROWS = [
     ["core"],
     ["filters", "datasets", "src/stats", "src/plot"],
     ["src/video", "trackers", "classifiers", "src/geometry"],
-    ["src/kinematics"],
+    ["src/kinematics", "src/overlay"],
     ["src/predict", "src/simulate"],
     ["src/report"],
     ["src/pipeline"],

@@ -1,4 +1,7 @@
 #include "cli/job.h"
+#include "core/file.h"
+
+#include <math.h>
 
 static void note_losses(const cli_call *call, const ht_tracked *track) {
     for (int point = 0; point < track->points.count; point++) {
@@ -10,13 +13,51 @@ static void note_losses(const cli_call *call, const ht_tracked *track) {
     }
 }
 
+/* Neither file need exist. */
+static bool is_same_name(const char *first, const char *second) {
+    g_autofree char *a = g_canonicalize_filename(first, NULL);
+    g_autofree char *b = g_canonicalize_filename(second, NULL);
+    return g_str_equal(a, b) || ht_file_is_same(first, second);
+}
+
+static bool check_overlay(const cli_call *call, const ht_overlay_settings *overlay,
+                          ht_error *error) {
+    const char *path = overlay->path;
+    if (!path)
+        return isnan(overlay->frames_per_second) ||
+               ht_fail_usage(error, "--overlay-fps needs --overlay FILE.mp4");
+    if (is_same_name(path, call->input))
+        return ht_fail_usage(error, "%s is the input; give --overlay another name", path);
+    if (is_same_name(path, call->output ? call->output : "/dev/stdout"))
+        return ht_fail_usage(error, "%s is where the track goes; give --overlay another name",
+                             path);
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    return g_str_has_suffix(lower, ".mp4") ||
+           ht_fail_usage(error,
+                         "the overlay is an MP4 video; give it a name that ends in .mp4, not '%s'",
+                         path);
+}
+
+static bool write_overlay(const cli_call *call, const ht_settings *settings,
+                          const ht_tracked *track, ht_error *error) {
+    /* Again, since a link may lead to the track's file now that it exists. */
+    if (!check_overlay(call, &settings->overlay, error))
+        return false;
+    g_autoptr(ht_frame_source) source =
+        ht_video_open(call->input, &settings->clip.video, settings->work.threads, error);
+    ht_overlay_track drawn = {track->points.count, track->points.names, track->rows, track->frames};
+    return source && ht_overlay_write(source, &drawn, &settings->overlay, call->progress, error);
+}
+
 static int run(cli_call *call) {
     ht_settings settings;
-    if (!cli_parse_stages(call, &settings, HT_STAGE_TRACK))
+    if (!cli_parse_stages(call, &settings, HT_STAGE_TRACK | HT_STAGE_OVERLAY))
         return call->exit_code;
+    ht_error error;
+    if (!check_overlay(call, &settings.overlay, &error))
+        return cli_fail(&error);
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(ht_track_row));
     ht_clip_info info;
-    ht_error error;
     int exit_code = ht_clip_track(call->input, &settings.clip, settings.work.threads,
                                   call->progress, rows, &info, &error)
                         ? CLI_DONE
@@ -26,7 +67,13 @@ static int run(cli_call *call) {
     ht_tracked track = ht_tracked_of(&settings.clip, rows->data, rows->len);
     note_losses(call, &track);
     g_autoptr(GString) table = ht_tracked_table(&track);
-    return cli_write_result(call, table, &error) ? exit_code : cli_fail(&error);
+    if (!cli_write_result(call, table, &error))
+        return cli_fail(&error);
+    if (!settings.overlay.path || write_overlay(call, &settings, &track, &error))
+        return exit_code;
+    ht_error_prefix(&error, "the track is written, but not the overlay");
+    cli_fail(&error);
+    return CLI_INPUT_FAILED;
 }
 
 const cli_command cli_track = {
@@ -38,6 +85,6 @@ const cli_command cli_track = {
                "points NAME_x, NAME_y, NAME_conf and NAME_status. Where a point "
                "is lost, x and y are empty. A video that breaks off gives the track until then, "
                "and exit code 1.",
-    .example = "track reach.mp4 --point 577,470 -o track.csv",
+    .example = "track reach.mp4 --point 577,470 -o track.csv --overlay check.mp4",
     .run = run,
 };

@@ -19,6 +19,7 @@ static const ht_option simulated_options[] = {
 ht_settings ht_settings_defaults(void) {
     return (ht_settings){
         .clip = {ht_track_request_defaults(), ht_tracker_defaults(), ht_video_defaults()},
+        .overlay = ht_overlay_defaults(),
         .smoothing = ht_smooth_defaults(),
         .segmenting = ht_segment_defaults(),
         .evaluation = ht_evaluation_defaults(),
@@ -35,6 +36,7 @@ ht_setting_groups ht_settings_groups(ht_settings *settings, unsigned stages) {
         {HT_STAGE_TRACK, {ht_track_request_options, &settings->clip.request}},
         {HT_STAGE_TRACK, {ht_video_options, &settings->clip.video}},
         {HT_STAGE_TRACK, {ht_tracker_options, &settings->clip.tracker}},
+        {HT_STAGE_OVERLAY, {ht_overlay_options, &settings->overlay}},
         {HT_STAGE_SMOOTH, {joint_options, settings}},
         {HT_STAGE_SMOOTH, {ht_smooth_options, &settings->smoothing}},
         {HT_STAGE_SEGMENT, {ht_segment_options, &settings->segmenting}},

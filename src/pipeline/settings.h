@@ -4,6 +4,7 @@
 
 #include "filters/smooth.h"
 #include "kinematics/segment.h"
+#include "overlay/overlay.h"
 #include "pipeline/clip.h"
 #include "pipeline/labelled.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     ht_column_settings columns;
     bool simulated;
     ht_clip_settings clip;
+    ht_overlay_settings overlay;
     const char *joint;
     ht_smooth_settings smoothing;
     ht_segment_settings segmenting;
@@ -24,13 +26,14 @@ enum {
     HT_STAGE_SMOOTH = 1 << 1,
     HT_STAGE_SEGMENT = 1 << 2,
     HT_STAGE_CLASSIFY = 1 << 3,
-    HT_STAGE_WORK = 1 << 4, /* --threads and --seed */
+    HT_STAGE_WORK = 1 << 4,    /* --threads and --seed */
+    HT_STAGE_OVERLAY = 1 << 5, /* for one clip, so no part of a study */
     HT_STAGES_TO_FEATURES = HT_STAGE_TRACK | HT_STAGE_SMOOTH | HT_STAGE_SEGMENT,
     HT_STAGES_ALL = HT_STAGES_TO_FEATURES | HT_STAGE_CLASSIFY | HT_STAGE_WORK,
 };
 
 typedef struct {
-    ht_option_group list[11];
+    ht_option_group list[12];
 } ht_setting_groups;
 
 ht_settings ht_settings_defaults(void);

@@ -1,0 +1,2 @@
+ht_module(overlay)
+add_subdirectory(cairo)
