@@ -62,8 +62,8 @@ static bool parse_slowly(const char *text, double *magnitude) {
 }
 
 bool ht_cell_number(const char *text, double *value, char *mark) {
-    bool negative = *text == '-';
-    const char *start = text + (negative || *text == '+');
+    const char *start = ht_cell_after_sign(text);
+    bool negative = start > text && *text != '+';
     uint64_t digits = 0;
     const char *whole_end = take_digits(start, &digits), *end = whole_end;
     ptrdiff_t decimals = 0;

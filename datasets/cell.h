@@ -15,6 +15,13 @@ static inline bool ht_cell_is(const char *cell, const char *text) {
 /* Empty, or a usual word for "no value", such as NA or NaN. */
 bool ht_cell_is_missing(const char *text);
 
+/* The text after its sign, if any. Some languages' spreadsheets write Unicode's minus. */
+static inline const char *ht_cell_after_sign(const char *text) {
+    if (text[0] == '\xe2' && text[1] == '\x88' && text[2] == '\x92')
+        return text + 3;
+    return text + (*text == '-' || *text == '+');
+}
+
 /* Reads a finite decimal number, correctly rounded. `mark` receives its decimal mark: a point, a
  * comma, or 0 for none. */
 bool ht_cell_number(const char *text, double *value, char *mark);

@@ -158,7 +158,7 @@ bool ht_reader_next(ht_reader *reader, ht_error *error) {
 }
 
 static bool could_separate_thousands(const char *number) {
-    number += *number == '-' || *number == '+';
+    number = ht_cell_after_sign(number);
     const char *mark = number;
     while (g_ascii_isdigit(*mark))
         mark++;

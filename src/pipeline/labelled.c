@@ -100,8 +100,10 @@ static bool check_classes(const ht_labelled *labelled, const ht_header *header, 
 static char *spelling_key(const char *text, bool by_value) {
     double value = 0;
     char mark = 0;
-    return by_value && ht_cell_number(text, &value, &mark) ? g_strdup_printf("%a", value)
-                                                           : ht_column_key(text);
+    if (by_value && ht_cell_number(text, &value, &mark))
+        return g_strdup_printf("%a", value);
+    g_autofree char *bare = g_strndup(text, strlen(text) - g_str_has_suffix(text, "."));
+    return ht_column_key(bare);
 }
 
 /* A slip such as 'Left' for 'left' would make a class, or a person, of its own. */
@@ -151,8 +153,9 @@ static const ht_feature *feature_called(const char *name) {
     return NULL;
 }
 
-static void take_column(ht_labelled *labelled, const ht_header *header, int column) {
-    const ht_feature *feature = feature_called(header->names[column]);
+/* `feature` is the one that the column holds, or NULL. */
+static void take_column(ht_labelled *labelled, const ht_header *header, int column,
+                        const ht_feature *feature) {
     char *name = feature ? (char *)feature->name : header->names[column];
     if (g_ptr_array_find(labelled->feature_names, name, NULL))
         return;
@@ -171,7 +174,7 @@ static bool take_named(ht_labelled *labelled, const ht_header *header, const cha
             return false;
         if (column == labelled->label_column)
             return ht_fail_usage(error, "'%s' is the label; take it out of --features", *name);
-        take_column(labelled, header, column);
+        take_column(labelled, header, column, feature_called(header->names[column]));
     }
     return true;
 }
@@ -198,13 +201,31 @@ static bool may_be_feature(const ht_labelled *labelled, const ht_header *header,
            !ht_header_is_identity(header, column) && *header->names[column];
 }
 
-/* In the features' own order, so that the order of the columns changes no score. */
-static void take_measured(ht_labelled *labelled, const ht_header *header) {
-    for (size_t i = 0; ht_feature_at(i); i++) {
-        int column = ht_header_find(header, ht_feature_at(i)->name);
-        if (may_be_feature(labelled, header, column))
-            take_column(labelled, header, column);
+/* As start_x or Start X for startX. */
+static int find_in_words(const ht_header *header, const char *name) {
+    for (int column = 0; column < header->count; column++) {
+        g_autoptr(GString) joined = g_string_new(header->keys[column]);
+        g_string_replace(joined, "_", "", 0);
+        if (g_ascii_strcasecmp(joined->str, name) == 0)
+            return column;
     }
+    return HT_NO_COLUMN;
+}
+
+/* In the features' own order, so that the order of the columns changes no score. A name in words
+ * counts only if most features have one: a lone movement_time is the user's own column. */
+static void take_measured(ht_labelled *labelled, const ht_header *header) {
+    int exact[HT_FEATURE_COUNT], in_words[HT_FEATURE_COUNT], renamed = 0;
+    for (size_t i = 0; i < HT_FEATURE_COUNT; i++) {
+        exact[i] = ht_header_find(header, ht_feature_at(i)->name);
+        in_words[i] =
+            exact[i] == HT_NO_COLUMN ? find_in_words(header, ht_feature_at(i)->name) : exact[i];
+        renamed += in_words[i] != exact[i];
+    }
+    const int *columns = renamed > HT_FEATURE_COUNT / 2 ? in_words : exact;
+    for (size_t i = 0; i < HT_FEATURE_COUNT; i++)
+        if (may_be_feature(labelled, header, columns[i]))
+            take_column(labelled, header, columns[i], ht_feature_at(i));
 }
 
 static void take_numeric(ht_labelled *labelled, const ht_table *table) {
@@ -213,7 +234,7 @@ static void take_numeric(ht_labelled *labelled, const ht_table *table) {
     for (int column = 0; column < table->header->count; column++)
         if (may_be_feature(labelled, table->header, column) &&
             is_numeric(table, column, grouped_digits))
-            take_column(labelled, table->header, column);
+            take_column(labelled, table->header, column, NULL);
 }
 
 static bool read_features(ht_labelled *labelled, const ht_table *table, ht_error *error) {

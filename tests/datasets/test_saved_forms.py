@@ -89,6 +89,7 @@ def test_gzip_and_interleaved_trials_give_the_same_features(study, clean):
         (b"t,x,y\r\n0,1,2\r\n\r\n1,2px,3\r\n", ["line 4", "'2px'", "column 'x'"]),
         (b"t,x,y\n0,inf,2\n", ["line 2", "'inf'"]),
         (b"t;x;y\n0,5;1.234;2\n", ["line 2", "'1.234'", "thousands"]),
+        ("t;x;y\n0;\u22121.234;2\n".encode(), ["line 2", "thousands"]),
         (b"t\tx\ty\n0\t1,234\t2\n", ["line 2", "'1,234'", "thousands"]),
         (b't,x,y\n0,"1,2\n1,2,3\n', ["line 2", "quote"]),
         (b"t,x,y\n0,1,2\n2,1,2\n1,1,2\n", ["line 4", "backward"]),
@@ -127,3 +128,9 @@ def test_a_participant_may_be_called_sum(tmp_path):
     (tmp_path / "in.csv").write_text("participant,t,x,y\nLee,0,1,2\nSum,0,1,2\nSum,1,2,2\n")
     rows = rows_of(handtrace("smooth", tmp_path / "in.csv").stdout)
     assert [row["participant"] for row in rows] == ["Lee", "Sum", "Sum"]
+
+
+def test_a_unicode_minus_is_a_minus(tmp_path):
+    (tmp_path / "in.csv").write_text("t;x;y\n0;\u22121,5;+2\n")
+    (row,) = rows_of(handtrace("smooth", tmp_path / "in.csv", "--filter", "none").stdout)
+    assert (row["x"], row["y"]) == ("-1.5", "2")

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 from program import handtrace, shared
@@ -116,6 +117,7 @@ def test_classify_takes_any_numeric_columns_and_accounts_for_every_row(tmp_path,
     [
         (lambda rows: rows[5].__setitem__(5, "1.5 m"), [], "line 6: '1.5 m' in column 'signal'"),
         (lambda rows: rows[5].__setitem__(2, "=Left"), [], "line 6 has '=Left' in column 'hand'"),
+        (lambda rows: rows[5].__setitem__(2, "=left."), [], "line 6 has '=left.' in column 'hand'"),
         (lambda rows: [row.__setitem__(4, "1,234.5") for row in rows[1:]], [], "thousands"),
         (lambda rows: rows.append(rows[2]), [], "line 50 repeats line 3"),
         (lambda rows: None, ["--group", "participnt"], "did you mean 'participant'"),
@@ -127,6 +129,18 @@ def test_classify_refuses_a_doubtful_table(tmp_path, out, change, options, words
     path = foreign_table(tmp_path / "in.csv", change)
     result = handtrace("classify", path, "-o", out, "--label", "hand", *options, expect=1)
     assert words in result.stderr and not out.exists()
+
+
+def test_features_renamed_in_words_and_a_unicode_minus_give_the_same_scores(study, out, tmp_path):
+    header, rows = handtrace("features", study).stdout.split("\n", 1)
+    in_words = re.sub(r"(?<=[a-z])([A-Z])", r"_\1", header).lower()
+    assert "start_x" in in_words and ",-" in rows
+    results = []
+    for text in (f"{header}\n{rows}", in_words + "\n" + rows.replace(",-", ",\u2212")):
+        (tmp_path / "in.csv").write_text(text)
+        handtrace("classify", tmp_path / "in.csv", "-o", out, "--label", "target", *QUICK)
+        results.append([table(out / name) for name in SCORE_FILES])
+    assert results[0] == results[1]
 
 
 def test_conditions_sort_as_people_count(tmp_path, out):

@@ -93,12 +93,16 @@ static void paint_mark(const ht_scene *scene, double complex place, int point, h
     stroke(scene, 2.2, ht_colour_of(point, status), 1);
 }
 
-/* The tag stands off from the mark in `direction`, which has length 1, and within the picture. */
-static void paint_tag(const ht_scene *scene, double complex place, double complex direction,
-                      int point, ht_status status) {
+static ht_tag tag_of(const ht_scene *scene, size_t step, int point) {
     static const char *const words[] = {"ok", "low confidence", "lost"};
     const char *name = scene->track->names[point];
-    ht_tag tag = {name ? name : "", words[status], ht_colour_of(point, status)};
+    ht_status status = ht_status_of(ht_scene_row(scene, step, point));
+    return (ht_tag){name ? name : "", words[status], ht_colour_of(point, status)};
+}
+
+/* The tag stands off from the mark in `direction`, which has length 1, and within the picture. */
+static void paint_tag(const ht_scene *scene, ht_tag tag, double complex place,
+                      double complex direction) {
     double size[2];
     ht_tag_measure(scene, &tag, size);
     double complex near = place + direction * TAG_DISTANCE * scene->unit_px;
@@ -110,23 +114,25 @@ static void paint_tag(const ht_scene *scene, double complex place, double comple
 }
 
 void ht_marks_paint(const ht_scene *scene, size_t step, const size_t *last_seen) {
-    int count = scene->track->point_count;
-    double complex centre = 0;
-    for (int point = 0; point < count; point++) {
+    int seen[HT_MOST_POINTS], count = 0, line = 1;
+    double complex places[HT_MOST_POINTS], sum = 0;
+    for (int point = 0; point < scene->track->point_count; point++) {
+        places[point] = place_at(scene, last_seen[point], point);
+        if (isnan(creal(places[point]))) {
+            ht_tag tag = tag_of(scene, step, point);
+            ht_tag_paint_in_corner(scene, &tag, line++);
+            continue;
+        }
+        seen[count++] = point;
+        sum += places[point];
         paint_trail(scene, step, point);
-        centre += place_at(scene, last_seen[point], point) / count;
     }
-    for (int point = 0; point < count; point++) {
-        double complex place = place_at(scene, last_seen[point], point), outward = place - centre;
+    for (const int *point = seen; point < seen + count; point++) {
         /* Tags point away from each other; a lone one goes to the upper right. */
+        double complex outward = places[*point] - sum / count;
         double angle = cabs(outward) > 0.5 ? carg(outward) : -G_PI_4;
-        if (!isnan(creal(place)))
-            paint_tag(scene, place, cexp(I * angle), point,
-                      ht_status_of(ht_scene_row(scene, step, point)));
+        paint_tag(scene, tag_of(scene, step, *point), places[*point], cexp(I * angle));
     }
-    for (int point = 0; point < count; point++) {
-        double complex place = place_at(scene, last_seen[point], point);
-        if (!isnan(creal(place)))
-            paint_mark(scene, place, point, ht_status_of(ht_scene_row(scene, step, point)));
-    }
+    for (const int *point = seen; point < seen + count; point++)
+        paint_mark(scene, places[*point], *point, ht_status_of(ht_scene_row(scene, step, *point)));
 }

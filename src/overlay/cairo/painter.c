@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static const double FONT_SIZE = 13, CAPTION_INSET = 8, LANE_HEIGHT = 5, TALLEST_TIMELINE = 24;
+static const double FONT_SIZE = 13, LANE_HEIGHT = 5, TALLEST_TIMELINE = 24;
 
 typedef struct {
     ht_painter base;
@@ -72,8 +72,7 @@ static void paint_caption(const painter *self, size_t step) {
     if (factor > 1.05)
         g_snprintf(speed, sizeof speed, "  %.*f\u00d7 %s", fabs(factor - round(factor)) >= 0.05,
                    factor, slowing > 1 ? "slower" : "faster");
-    ht_tag_paint(scene, &(ht_tag){text->str, speed, 0xc4c9d0}, CAPTION_INSET * scene->unit_px,
-                 CAPTION_INSET * scene->unit_px);
+    ht_tag_paint_in_corner(scene, &(ht_tag){text->str, speed, 0xc4c9d0}, 0);
 }
 
 static bool paint(ht_painter *base, size_t step, ht_error *error) {

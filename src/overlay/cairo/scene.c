@@ -4,6 +4,7 @@
 
 static const double LOW_CONFIDENCE = 0.5;
 static const double TAG_HEIGHT = 22, TAG_MARGIN = 7, TAG_BASELINE = 15.7, TAG_CORNER = 5;
+static const double CORNER_INSET = 8, LINE_PITCH = 26;
 
 const ht_track_row *ht_scene_row(const ht_scene *scene, size_t step, int point) {
     return &scene->track->rows[step * (size_t)scene->track->point_count + (size_t)point];
@@ -67,4 +68,9 @@ void ht_tag_paint(const ht_scene *scene, const ht_tag *tag, double left, double 
     ht_set_colour(pen, tag->colour, 1);
     cairo_show_text(pen, tag->rest);
     cairo_new_path(pen);
+}
+
+void ht_tag_paint_in_corner(const ht_scene *scene, const ht_tag *tag, int line) {
+    ht_tag_paint(scene, tag, CORNER_INSET * scene->unit_px,
+                 (CORNER_INSET + line * LINE_PITCH) * scene->unit_px);
 }

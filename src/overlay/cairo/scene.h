@@ -42,8 +42,11 @@ typedef struct {
 /* Leaves the tag's width and height in `size`. */
 void ht_tag_measure(const ht_scene *scene, const ht_tag *tag, double size[2]);
 void ht_tag_paint(const ht_scene *scene, const ht_tag *tag, double left, double top);
+/* Lines count down from the top left corner; the caption has line 0. */
+void ht_tag_paint_in_corner(const ht_scene *scene, const ht_tag *tag, int line);
 
-/* Each point's trail, mark and tag. `last_seen` holds each point's latest step with a position. */
+/* Each point's trail, mark and tag. `last_seen` holds each point's latest step with a position, or
+ * 0; a point that has had none yet is only listed. */
 void ht_marks_paint(const ht_scene *scene, size_t step, const size_t *last_seen);
 
 #endif
