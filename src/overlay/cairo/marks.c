@@ -15,7 +15,7 @@ static const double TRAIL_SECONDS = 1.5, RING_RADIUS = 10, TAG_DISTANCE = 20;
 /* The clip's pixel centres are whole numbers, and cairo's are halves. */
 static double complex place_at(const ht_scene *scene, size_t step, int point) {
     const ht_track_row *row = ht_scene_row(scene, step, point);
-    return CMPLX(row->x + 0.5, row->y + 0.5) * scene->canvas->zoom;
+    return (row->x + 0.5 + (row->y + 0.5) * I) * scene->canvas->zoom;
 }
 
 static void stroke(const ht_scene *scene, double width, unsigned colour, double opacity) {
