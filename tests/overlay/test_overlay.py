@@ -87,6 +87,15 @@ def test_marks_trails_and_losses_are_where_the_track_says(video, tmp_path):
     assert np.flatnonzero(timeline)[0] == pytest.approx(WIDTH * 29 / 34, abs=3)
 
 
+def test_a_point_not_yet_seen_is_listed_and_has_no_mark(tmp_path):
+    hidden_at_first = film(tmp_path / "late.mkv", upper_hidden=range(6))
+    options = ["--point", place(upper, 10), "--point-frame", 10, "--end-frame", 10]
+    rows, frames, _ = draw(hidden_at_first, tmp_path, *options)
+    assert rows[0]["status"] == "lost"
+    red = tint(frames[0], RED)
+    assert red[:50, :60].max() > 0.3 and red[50:-20].max() < 0.1
+
+
 def test_rotated_and_small_footage_is_drawn_as_displayed(video, tmp_path):
     upright, turned = tmp_path / "upright.mp4", tmp_path / "turned.mp4"
     ffmpeg("-i", video, "-vf", "crop=240:160:0:0", "-frames:v", 8, "-pix_fmt", "yuv420p", upright)

@@ -144,7 +144,8 @@ def test_rendered_clips_are_held_and_too_few_for_a_verdict(tmp_path):
 
 def test_a_real_track_goes_through_features(tmp_path):
     video, track = shared("footage/desk-pointing/cam0_test.mp4"), tmp_path / "track.csv"
-    handtrace("track", video, "--start-frame", 24, "--point", "597,382", "-o", track, **FAST)
+    labelled = ["--start-frame", 24, "--end-frame", 180]
+    handtrace("track", video, *labelled, "--point", "597,382", "-o", track, **FAST)
     (row,) = rows_of(handtrace("features", track).stdout)
     assert math.dist([float(row["startX"]), float(row["startY"])], [597, 382]) < 40
     assert 0.2 < float(row["movementTime"]) < 6
