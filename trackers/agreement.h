@@ -8,6 +8,7 @@
 typedef struct {
     double body; /* over the whole target */
     double tip;  /* around the point, in the worse of the target's two main directions */
+    double skin; /* inside the outline, in the direction where the outline says least */
 } ht_disagreement;
 
 typedef struct {

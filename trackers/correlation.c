@@ -11,7 +11,7 @@ enum {
     CELLS = HT_CELL_SIDE
 };
 
-static const float BUMP_WIDTH_CELLS = 1.2F, GAUSSIAN_WIDTH_SQUARED = 2, RIDGE = 0.02F;
+static const float GAUSSIAN_WIDTH_SQUARED = 2, RIDGE = 0.02F;
 
 struct ht_correlator {
     const ht_spectrum_kernel_table *kernels;
@@ -30,7 +30,7 @@ static int signed_shift(int index) {
 static void fill_window_and_bump(ht_correlator *correlator) {
     float hann[CELLS], bump[CELLS];
     for (int i = 0; i < CELLS; i++) {
-        float shift = (float)signed_shift(i) / BUMP_WIDTH_CELLS;
+        float shift = (float)signed_shift(i) / HT_BUMP_WIDTH_CELLS;
         hann[i] = (1 - cosf(2 * (float)M_PI * ((float)i + 0.5F) / CELLS)) / 2;
         bump[i] = expf(-shift * shift / 2);
     }

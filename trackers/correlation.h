@@ -9,6 +9,9 @@ typedef enum {
     HT_KERNEL_LINEAR
 } ht_kernel_type;
 
+/* The standard deviation of the response that a filter is taught. */
+#define HT_BUMP_WIDTH_CELLS 1.2F
+
 /* Transform plans and scratch memory, which any number of filters on one thread can share. */
 typedef struct ht_correlator ht_correlator;
 

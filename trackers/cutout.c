@@ -7,7 +7,7 @@ static const double SAMPLES_PER_TARGET = 48;
 /* Colour differences are smaller than brightness differences, and steadier. */
 static const float COLOUR_GAIN = 2;
 /* How far from the centre all is taken as target, in samples, for a point and for a box. */
-static const float POINT_SURE_RADIUS = 3, BOX_SURE_RADIUS = 12;
+static const float POINT_SURE_RADIUS = 3, BOX_SURE_RADIUS = 20, BOX_OUTLINE_WIDENING = 2;
 /* Travel, in samples: what the first guess is worth; until when the outline is too unsure to keep
  * the background from holding the target back; and how much the evidence remembers. */
 static const double GUESS_TRAVEL = 4;
@@ -41,7 +41,8 @@ static void cut(ht_view *view, const ht_frame *frame, ht_pose pose, ht_picture *
             picture->plane[plane].at[i] *= COLOUR_GAIN;
 }
 
-void ht_cutout_init(ht_cutout *cutout, const ht_tracker_start *start, int planes) {
+void ht_cutout_init(ht_cutout *cutout, const ht_tracker_start *start, int planes,
+                    float outline_radius) {
     ht_isa isa = ht_cpu_best_isa();
     cutout->alignment_kernels = HT_SELECT_KERNELS(ht_alignment_kernels, isa);
     cutout->layer_kernels = HT_SELECT_KERNELS(ht_layer_kernels, isa);
@@ -54,7 +55,9 @@ void ht_cutout_init(ht_cutout *cutout, const ht_tracker_start *start, int planes
     cutout->usual_misfit = FIRST_MISFIT;
     cutout->layers.planes = planes;
     cut(&cutout->view, start->frame, cutout->first_pose, &cutout->layers.look);
-    ht_layers_guess(&cutout->layers, start->target.is_box ? BOX_SURE_RADIUS : POINT_SURE_RADIUS);
+    bool is_box = start->target.is_box;
+    ht_layers_guess(&cutout->layers, is_box ? BOX_SURE_RADIUS : POINT_SURE_RADIUS,
+                    outline_radius * (is_box ? BOX_OUTLINE_WIDENING : 1));
     cutout->layer_kernels->derive(&cutout->layers);
 }
 

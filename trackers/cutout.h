@@ -26,8 +26,9 @@ typedef struct {
     double misfit, tip_energy;
 } ht_fit;
 
-/* `cutout` must be zeroed. */
-void ht_cutout_init(ht_cutout *cutout, const ht_tracker_start *start, int planes);
+/* `cutout` must be zeroed. `outline_radius` is as for ht_layers_guess. */
+void ht_cutout_init(ht_cutout *cutout, const ht_tracker_start *start, int planes,
+                    float outline_radius);
 void ht_cutout_clear(ht_cutout *cutout);
 
 /* Improves the guess's pose and gain, and fills in the rest. Size and angle may change as much as a

@@ -3,12 +3,12 @@
 const ht_frame *ht_history_frame(ht_history *history, int64_t step) {
     const ht_frame *frame = NULL;
     ht_error unused;
-    int64_t index = g_array_index(history->rows, ht_track_row, step).frame;
+    int64_t index = ht_history_row(history, step)->frame;
     return ht_reel_get(history->reel, index, &frame, &unused) ? frame : NULL;
 }
 
 void ht_history_revise(ht_history *history, int64_t step, ht_sighting sighting) {
-    ht_track_row *row = &g_array_index(history->rows, ht_track_row, step);
+    ht_track_row *row = ht_history_row(history, step);
     row->x = sighting.x;
     row->y = sighting.y;
     row->confidence = sighting.confidence;

@@ -17,12 +17,16 @@ typedef struct {
 /* One point's pass through a clip. Steps count from 0 at the frame where the point was given. */
 typedef struct {
     ht_reel *reel;
-    GArray *rows; /* an ht_track_row for each step taken */
+    GArray *rows; /* an ht_track_row for each step, the present one too */
     /* The tracker raises this to the step before which it will look at nothing again. */
     int64_t settled_step;
 } ht_history;
 
-/* The frame of an earlier step, or NULL if it cannot be read again. This ends the life of every
+static inline ht_track_row *ht_history_row(const ht_history *history, int64_t step) {
+    return &g_array_index(history->rows, ht_track_row, step);
+}
+
+/* The frame of a step, or NULL if it cannot be read again. This ends the life of every
  * frame that the tracker was given before, but for the first. */
 const ht_frame *ht_history_frame(ht_history *history, int64_t step);
 

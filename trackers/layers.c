@@ -16,7 +16,6 @@ static const float FREE_CONTRAST = 0.5F;
 static const float REACH_IN_CONTRASTS = 0.7F;
 /* The guess is weak, so that the first few pixels of real motion overrule it. */
 static const float GUESS_STRENGTH = 0.3F;
-static const float GUESS_RADIUS = 15;
 static const float WINDOW_WIDTH = 30;
 static const float CORE_RADIUS = 18;
 
@@ -79,7 +78,7 @@ static void fill_windows(ht_layers *layers) {
         }
 }
 
-void ht_layers_guess(ht_layers *layers, float sure_radius) {
+void ht_layers_guess(ht_layers *layers, float sure_radius, float outline_radius) {
     fill_windows(layers);
     float reach = REACH_IN_CONTRASTS * find_centre_colour(layers);
     ht_patch distance;
@@ -89,7 +88,7 @@ void ht_layers_guess(ht_layers *layers, float sure_radius) {
         sweep(layers, pass % 2 ? -1 : 1, &distance);
     for (int i = 0; i < AREA; i++) {
         float connected = expf(-distance.at[i] * distance.at[i] / (reach * reach));
-        float near = (1 - radius_at(i) / GUESS_RADIUS) / 2;
+        float near = (1 - radius_at(i) / outline_radius) / 2;
         layers->evidence.at[i] = GUESS_STRENGTH * (connected + near);
     }
 }

@@ -24,6 +24,7 @@ typedef struct {
     ht_patch see_through;
     ht_patch outside, outside_gain; /* certain background, and the normaliser for spreading it */
     ht_patch support, core;         /* the target and its outline, under each window */
+    ht_patch inside;                /* the target well clear of its outline */
 } ht_layers;
 
 /* One frame cut at one pose. */
@@ -57,7 +58,8 @@ typedef struct {
 HT_DECLARE_KERNELS(ht_layer_kernel_table, ht_layer_kernels);
 
 /* Fills the rest of zeroed layers that have `planes` and `look`, before anything has moved. All
- * within `sure_radius` samples of the centre is taken to be target. */
-void ht_layers_guess(ht_layers *layers, float sure_radius);
+ * within `sure_radius` samples of the centre is taken to be target. Beyond `outline_radius`, what
+ * looks like the centre is less and less so. */
+void ht_layers_guess(ht_layers *layers, float sure_radius, float outline_radius);
 
 #endif

@@ -75,6 +75,11 @@ static void derive(ht_layers *layers) {
         layers->outside.at[i] = 1 - ramp(wide.at[i], 0, 0.125F);
     ht_patch reach = layers->outside;
     spread(&reach);
+    ht_patch rim;
+    for (int i = 0; i < AREA; i++)
+        rim.at[i] = 1 - mask.at[i];
+    blur(&rim, 1);
+    blur(&rim, 2);
 
     for (int i = 0; i < AREA; i++) {
         float prior = (1 - ramp(mask.at[i], 0.1F, 0.7F)) * ramp(reach.at[i], 0, 0.02F);
@@ -83,6 +88,7 @@ static void derive(ht_layers *layers) {
         layers->see_through.at[i] = ramp(slope, 0, 1) * ramp(reach.at[i], 0, 2 * MEAN_WEIGHT);
         layers->outside_gain.at[i] = 1 / (reach.at[i] + MEAN_WEIGHT);
         layers->support.at[i] = ramp(wide.at[i], 0.1F, 0.5F) * layers->window.at[i];
+        layers->inside.at[i] = (1 - ramp(rim.at[i], 0, 0.06F)) * layers->window.at[i];
         layers->core.at[i] = layers->support.at[i] * layers->core_window.at[i];
     }
     for (int plane = 0; plane < layers->planes; plane++) {

@@ -4,6 +4,13 @@
  * target sizes, is for noise, for unsteady speed and for acceleration, up to a ceiling. */
 static const double JOLT_NOISE = 0.025, JOLT_PER_SECOND = 12, JOLT_PER_SQUARE_SECOND = 600;
 static const double LARGEST_JOLT = 1, JOLT_IN_USUALS = 2, JOLT_FADING_SECONDS = 0.008;
+/* A doubtful fit is allowed less if it is braking, by more than this share of its step, unless its
+ * skin shows that it is no stump. */
+static const double UNMISTAKABLE_SKIN = 0.35;
+static const double BRAKING_SHARE = 0.25, BRAKING_NOISE = 0.04, BRAKING_PER_SQUARE_SECOND = 400;
+static const double HARDLY_MOVED = 0.4, SKIN_MARGIN = 0.25;
+/* On a target that changes shape the two stages settle up to this many sizes apart. */
+static const double STAGES_APART = 0.2;
 /* Below this slowness and suppleness the prediction is good enough for the fine stage. */
 static const double SMOOTH_SLOWNESS = 0.3, STIFF = 0.2;
 /* Where the fine stage misses a target this rigid, it is gone; the filter would find its stump. */
@@ -15,7 +22,18 @@ ht_pursuit ht_pursuit_from(ht_fit fit, double time_seconds) {
     return (ht_pursuit){{fit.pose, .time_seconds = time_seconds}, .gain = fit.gain};
 }
 
-static bool absorb_jolt(ht_pursuit *pursuit, const ht_senses *senses, ht_pose found, double now) {
+static bool stops_dead(const ht_course *course, const ht_senses *senses, ht_pose expected,
+                       double jolt_x, double jolt_y, double elapsed) {
+    double step_x = expected.x - course->pose.x, step_y = expected.y - course->pose.y;
+    double step_px = hypot(step_x, step_y) + 1e-9;
+    double braking_px = -(jolt_x * step_x + jolt_y * step_y) / step_px;
+    double sizes = BRAKING_NOISE + BRAKING_PER_SQUARE_SECOND * elapsed * elapsed;
+    return braking_px > BRAKING_SHARE * step_px && braking_px > senses->size_px * sizes;
+}
+
+static bool absorb_jolt(ht_pursuit *pursuit, const ht_senses *senses, ht_finding finding,
+                        double now) {
+    ht_pose found = finding.fit.pose;
     ht_pose expected = ht_course_predict(&pursuit->course, now);
     double elapsed = fabs(now - pursuit->course.time_seconds);
     double fading = exp(-elapsed / JOLT_FADING_SECONDS);
@@ -26,15 +44,25 @@ static bool absorb_jolt(ht_pursuit *pursuit, const ht_senses *senses, ht_pose fo
     if (hypot(jolt_x, jolt_y) >
         senses->size_px * MIN(sizes, LARGEST_JOLT) + JOLT_IN_USUALS * senses->usual_jolt_px)
         return false;
+    if (finding.verdict != HT_CONVINCING && finding.fit.disagreement.skin > UNMISTAKABLE_SKIN &&
+        stops_dead(&pursuit->course, senses, expected, jolt_x, jolt_y, elapsed))
+        return false;
     pursuit->jolt_x = jolt_x;
     pursuit->jolt_y = jolt_y;
     return true;
 }
 
+/* After a jump, the filter may settle on the surroundings that the target has left. Something that
+ * has hardly moved has no reason to look different inside. */
+static bool is_left_behind(const ht_pursuit *pursuit, const ht_senses *senses, ht_fit fit) {
+    return ht_pose_distance(fit.pose, pursuit->course.pose) < HARDLY_MOVED * senses->size_px &&
+           fit.disagreement.skin > senses->usual_disagreement.skin + SKIN_MARGIN;
+}
+
 static ht_finding look(const ht_pursuit *pursuit, ht_senses *senses, const ht_frame *frame) {
     double now = frame->time_seconds;
     ht_fit guess = {ht_course_predict(&pursuit->course, now), .gain = pursuit->gain};
-    if (pursuit->is_smooth) {
+    if (pursuit->was_fine && senses->slowness < SMOOTH_SLOWNESS && senses->suppleness < STIFF) {
         ht_finding finding =
             ht_senses_refine(senses, frame, guess, now - pursuit->course.time_seconds);
         if (finding.verdict != HT_ABSENT || senses->suppleness < RIGID)
@@ -43,21 +71,36 @@ static ht_finding look(const ht_pursuit *pursuit, ht_senses *senses, const ht_fr
     ht_match match = ht_finder_find(&senses->finder, frame, guess.pose);
     if (senses->slowness > RESHAPING_SLOWNESS)
         match = ht_finder_fit_shape(&senses->finder, frame, match);
-    return ht_senses_examine(senses, frame, match, guess.gain);
+    ht_finding finding = ht_senses_examine(senses, frame, match, guess.gain);
+    if (ht_senses_are_slow(senses) && finding.verdict == HT_PLAUSIBLE &&
+        is_left_behind(pursuit, senses, finding.fit))
+        finding.verdict = HT_ABSENT;
+    return finding;
+}
+
+/* Going from one stage to the other moves the point, but not the target. */
+static void change_stage(ht_pursuit *pursuit, const ht_senses *senses, ht_pose found, double now) {
+    ht_pose expected = ht_course_predict(&pursuit->course, now);
+    if (ht_pose_distance(found, expected) > STAGES_APART * senses->size_px)
+        return;
+    pursuit->course.pose.x += found.x - expected.x;
+    pursuit->course.pose.y += found.y - expected.y;
 }
 
 ht_finding ht_pursuit_step(ht_pursuit *pursuit, ht_senses *senses, const ht_frame *frame) {
     ht_finding finding = look(pursuit, senses, frame);
     ht_pose pose = finding.fit.pose;
+    if (pursuit->course.has_velocity && pursuit->was_fine != finding.is_fine &&
+        finding.verdict != HT_ABSENT)
+        change_stage(pursuit, senses, pose, frame->time_seconds);
     if (finding.verdict == HT_ABSENT || !ht_clip_contains(senses->clip, pose.x, pose.y) ||
         (pursuit->course.has_velocity &&
-         !absorb_jolt(pursuit, senses, pose, frame->time_seconds))) {
+         !absorb_jolt(pursuit, senses, finding, frame->time_seconds))) {
         finding.verdict = HT_ABSENT;
         return finding;
     }
     ht_course_update(&pursuit->course, pose, frame->time_seconds);
     pursuit->gain = finding.fit.gain;
-    pursuit->is_smooth =
-        finding.is_fine && senses->slowness < SMOOTH_SLOWNESS && senses->suppleness < STIFF;
+    pursuit->was_fine = finding.is_fine;
     return finding;
 }

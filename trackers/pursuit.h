@@ -9,7 +9,7 @@ typedef struct {
     ht_course course;
     double gain;
     double jolt_x, jolt_y; /* recent prediction errors, summed with fading */
-    bool is_smooth;        /* the fine stage can go on without the filter */
+    bool was_fine;
 } ht_pursuit;
 
 /* Starts with no velocity. */

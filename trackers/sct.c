@@ -25,8 +25,6 @@ enum {
 
 /* These two are the authors' values. */
 static const float ATTENTION_DOUBT = 3, PRIORITY_POWER = -1.5F;
-/* The response that correlation.c teaches a filter. */
-static const float BUMP_WIDTH_CELLS = 1.2F;
 
 struct ht_sct {
     ht_correlator *correlator;
@@ -55,7 +53,8 @@ ht_sct *ht_sct_new(ht_correlator *correlator, int planes, double width_cells, do
         int row = i / CELLS, column = i % CELLS;
         sct->inside[i] = fabs(column - middle) <= MAX(width_cells, 1) / 2 &&
                          fabs(row - middle) <= MAX(height_cells, 1) / 2;
-        float shift = hypotf(MIN(row, CELLS - row), MIN(column, CELLS - column)) / BUMP_WIDTH_CELLS;
+        float shift =
+            hypotf(MIN(row, CELLS - row), MIN(column, CELLS - column)) / HT_BUMP_WIDTH_CELLS;
         sct->ideal.at[i] = expf(-shift * shift / 2);
         sct->ideal_energy += sct->ideal.at[i] * sct->ideal.at[i];
     }

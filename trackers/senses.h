@@ -13,6 +13,7 @@ typedef struct {
     double size_px;
     double slowness; /* near 0 in high-speed footage, 1 at 30 frames a second or fewer */
     double learned_seconds;
+    double seconds_lost; /* 0 while the target is followed */
     /* Footage differs too much for fixed thresholds: findings are held against what is usual. */
     ht_disagreement usual_disagreement;
     double usual_response, usual_jolt_px;
@@ -29,17 +30,21 @@ typedef struct {
     ht_fit fit;
     double response; /* NaN when the correlation filter was not asked */
     bool is_fine;    /* the pose is the cut-out's, not the filter's */
+    bool is_strange; /* the outline may fit, but the skin inside it does not */
     ht_verdict verdict;
 } ht_finding;
 
-/* `senses` must be zeroed. */
-void ht_senses_init(ht_senses *senses, const ht_tracker_start *start);
+/* `senses` must be zeroed. `outline_radius` is as for ht_layers_guess. */
+void ht_senses_init(ht_senses *senses, const ht_tracker_start *start, float outline_radius);
 void ht_senses_clear(ht_senses *senses);
 
 /* Whether frames are so far apart that the target may look different in each. */
 static inline bool ht_senses_are_slow(const ht_senses *senses) {
     return senses->slowness > 0.9;
 }
+
+/* Whether the target has moved far enough to have shown its outline. */
+bool ht_senses_are_mature(const ht_senses *senses);
 
 /* The fine stage alone, from a guess that is good to about a pixel. */
 ht_finding ht_senses_refine(ht_senses *senses, const ht_frame *frame, ht_fit guess,

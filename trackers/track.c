@@ -63,8 +63,8 @@ static bool find_target(const ht_frame_source *source, ht_start_point point, ht_
     return true;
 }
 
-static void add_row(ht_history *history, int64_t frame, double time_seconds, ht_sighting seen) {
-    ht_track_row row = {frame, time_seconds, seen.x, seen.y, seen.confidence};
+static void add_row(ht_history *history, const ht_frame *frame) {
+    ht_track_row row = {frame->index, frame->time_seconds, NAN, NAN, 0};
     g_array_append_val(history->rows, row);
 }
 
@@ -79,8 +79,8 @@ static bool start_pass(const job *work, pass *self, ht_error *error) {
             return false;
         self->count++;
         history->rows = g_array_new(FALSE, FALSE, sizeof(ht_track_row));
-        add_row(history, start.frame->index, start.frame->time_seconds,
-                (ht_sighting){start.target.x, start.target.y, 1});
+        add_row(history, start.frame);
+        ht_history_revise(history, 0, (ht_sighting){start.target.x, start.target.y, 1});
     }
     return true;
 }
@@ -96,9 +96,9 @@ static bool run_pass(job *work, pass *self, int64_t last_index, ht_error *error)
                 return false;
             if (!frame)
                 return true;
-            double time_seconds = frame->time_seconds;
-            ht_sighting seen = self->type->step(self->trackers[point], frame);
-            add_row(&self->histories[point], index, time_seconds, seen);
+            add_row(&self->histories[point], frame);
+            ht_history_revise(&self->histories[point], step,
+                              self->type->step(self->trackers[point], frame));
             settled = MIN(settled, self->histories[point].settled_step);
         }
         if (direction > 0)

@@ -1,7 +1,5 @@
 #include "trackers/tracker.h"
 
-extern const ht_tracker_type ht_tracker_sct, ht_tracker_opencv_kcf, ht_tracker_opencv_csrt;
-
 static const ht_tracker_type *const trackers[] = {
     &ht_tracker_anchored,   &ht_tracker_kcf,         &ht_tracker_sct,
     &ht_tracker_opencv_kcf, &ht_tracker_opencv_csrt,

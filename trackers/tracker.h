@@ -46,6 +46,7 @@ static inline bool ht_clip_contains(const ht_clip_info *clip, double x, double y
 /* `settings` must have passed their option table. */
 const ht_tracker_type *ht_tracker_type_of(const ht_tracker_settings *settings);
 
-extern const ht_tracker_type ht_tracker_anchored, ht_tracker_kcf;
+extern const ht_tracker_type ht_tracker_anchored, ht_tracker_kcf, ht_tracker_sct,
+    ht_tracker_opencv_kcf, ht_tracker_opencv_csrt;
 
 #endif
