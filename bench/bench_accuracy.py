@@ -30,7 +30,8 @@ SEEDS = range(9001, 9005)
 
 def tracks_of(clips: list[Clip], *options: str) -> list[pd.DataFrame]:
     with ThreadPoolExecutor() as pool:
-        return list(pool.map(lambda clip: scoring.track(PROGRAM, clip, *options), clips))
+        jobs = [pool.submit(scoring.track, PROGRAM, clip, *options) for clip in clips]
+    return [job.result() for job in jobs]
 
 
 def summary(tracks: list[pd.DataFrame], real: bool = False) -> str:

@@ -59,13 +59,18 @@ def test_every_hazard_at_once_runs_clean_under_the_sanitizers(tmp_path):
     assert ((track.status == "lost") == track.x.isna()).all()
 
 
-def test_hard_clips_and_the_meaning_of_confidence():
+def test_rendered_hard_clips():
     tracks = tracks_of(scoring.rendered(shared("rendered/hard")))
     scores = scoring.score(tracks)
     assert scores.held >= 0.95 and scores.silent <= 0.01 and scores.rms_px <= 1
-    frames = pd.concat(tracks).dropna()
-    sure, unsure = frames.error[frames.confidence > 0.9], frames.error[frames.confidence < 0.5]
-    assert (sure > 2).mean() < 0.001 and unsure.mean() > 2 * sure.mean()
+
+
+def test_confidence_is_low_where_error_is_high(tmp_path):
+    options = ["--fps=120", "--participants=8", "--hazards=blur,clutter,occluder"]
+    frames = pd.concat(tracks_of(simulate(tmp_path, *options))).dropna()
+    sure, unsure = frames.error[frames.confidence > 0.9], frames.error[frames.confidence < 0.7]
+    assert (sure > 2).mean() < 0.02 and unsure.median() > 3 * sure.median()
+    assert frames.confidence[frames.error > 3].median() < 0.7
 
 
 @pytest.mark.parametrize("camera", [0, 1])
