@@ -36,10 +36,14 @@ def opencv_seconds(clip: Clip) -> list[float]:
     return [time.perf_counter() - start - tracking, tracking]
 
 
+def library_seconds(clip: Clip) -> dict[str, float]:
+    return dict(json.loads(run(BUILD / "bench" / "tracking", clip.video, *clip.options())))
+
+
 def seconds_of(clip: Clip) -> npt.NDArray[np.float64]:
     tries = []
     for _ in range(3):
-        ours = json.loads(run(BUILD / "bench" / "tracking", clip.video, *clip.options()))
+        ours = library_seconds(clip)
         words = [PROGRAM, "track", clip.video, "--threads=1", *clip.options()]
         command = best_seconds(lambda: run(*words), 1)
         tries.append([ours["decoding"], ours["tracking"], command, *opencv_seconds(clip)])
@@ -61,8 +65,7 @@ def whole_run(study: Path, out: Path) -> list[object]:
         for threads in (1, 2)
     ]
     decoding = sum(
-        min(json.loads(run(BUILD / "bench" / "decode", video, 1))["clip"] for _ in range(3))
-        for video in study.glob("*.mp4")
+        min(library_seconds(clip)["decoding"] for _ in range(3)) for clip in scoring.rendered(study)
     )
     ratios = [f"{seconds[0] / decoding:.2f}x", f"{seconds[0] / seconds[1]:.2f}x"]
     return [study.name, *(f"{each:.2f}" for each in (decoding, *seconds)), *ratios]

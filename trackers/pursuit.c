@@ -99,6 +99,7 @@ ht_finding ht_pursuit_step(ht_pursuit *pursuit, ht_senses *senses, const ht_fram
         finding.verdict = HT_ABSENT;
         return finding;
     }
+    finding.stride = ht_pose_distance(pose, pursuit->course.pose) / senses->size_px;
     ht_course_update(&pursuit->course, pose, frame->time_seconds);
     pursuit->gain = finding.fit.gain;
     pursuit->was_fine = finding.is_fine;

@@ -198,5 +198,7 @@ ht_sighting ht_finding_sighting(ht_finding finding) {
     int flaws = !finding.is_fine + finding.is_strange + (finding.verdict != HT_CONVINCING);
     double confidence =
         CLAMP(1 - finding.fit.disagreement.tip, 0.01, 1) * pow(worth_of_a_flaw, flaws);
-    return (ht_sighting){finding.fit.pose.x, finding.fit.pose.y, confidence};
+    /* A streak fits as well as a sharp tip, but draws the point back along the finger. */
+    double sharpness = MAX(worth_of_a_flaw, 1 - 4 * finding.stride * finding.stride);
+    return (ht_sighting){finding.fit.pose.x, finding.fit.pose.y, confidence * sharpness};
 }

@@ -31,6 +31,7 @@ typedef struct {
     double response; /* NaN when the correlation filter was not asked */
     bool is_fine;    /* the pose is the cut-out's, not the filter's */
     bool is_strange; /* the outline may fit, but the skin inside it does not */
+    double stride;   /* from the frame before, in target sizes; 0 if not known */
     ht_verdict verdict;
 } ht_finding;
 
