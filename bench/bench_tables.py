@@ -9,7 +9,7 @@ from typing import Callable
 
 import numpy
 import pandas
-from measure import BUILD, PROGRAM, SHARED, best_seconds, print_table, run
+from measure import BUILD, PROGRAM, SHARED, print_table, run
 
 
 def simulated_samples(rows: int) -> pandas.DataFrame:
@@ -61,17 +61,6 @@ def command_row(name: str, folder: Path, *command: object) -> list[str]:
     return [name, seconds, f"{int(kilobytes) / 1024:.0f}"]
 
 
-def compare_workers(folder: Path) -> None:
-    study = SHARED / "rendered" / "plain"
-    if study.exists():
-        one, two = (
-            best_seconds(lambda: run(PROGRAM, "run", study, "-o", folder / "out", "--threads", n))
-            for n in (1, 2)
-        )
-        header = ["two workers, ms", "one, ms", "gain"]
-        print_table("Running a study of 16 rendered clips", header, [beside(two, one)])
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -91,7 +80,6 @@ def main() -> None:
                 command_row("pandas.read_csv (only reads)", folder, sys.executable, "-c", peer),
             ],
         )
-        compare_workers(folder)
 
 
 if __name__ == "__main__":

@@ -60,13 +60,14 @@ def compare(name: str, clips: list[Clip]) -> list[object]:
 
 
 def whole_run(study: Path, out: Path) -> list[object]:
-    seconds = [
-        best_seconds(lambda: run(PROGRAM, "run", study, "-o", out, "--threads", threads), 5)
-        for threads in (1, 2)
-    ]
-    decoding = sum(
-        min(library_seconds(clip)["decoding"] for _ in range(3)) for clip in scoring.rendered(study)
-    )
+    clips, tries = scoring.rendered(study), []
+    command = [PROGRAM, "run", study, "-o", out, "--threads"]
+    for _ in range(7):  # in turn, so that a slow spell of the machine hits all alike
+        tries.append(
+            [sum(library_seconds(clip)["decoding"] for clip in clips)]
+            + [best_seconds(lambda: run(*command, threads), 1) for threads in (1, 2)]
+        )
+    decoding, *seconds = np.min(tries, axis=0)
     ratios = [f"{seconds[0] / decoding:.2f}x", f"{seconds[0] / seconds[1]:.2f}x"]
     return [study.name, *(f"{each:.2f}" for each in (decoding, *seconds)), *ratios]
 
