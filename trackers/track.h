@@ -5,11 +5,13 @@
 #include "core/frames.h"
 #include "core/options.h"
 #include "core/progress.h"
+#include "trackers/hands.h"
 
 /* How to track: the same for every clip of a study. */
 typedef struct {
     const char *tracker;
     const char *kernel;
+    ht_hand_settings hands;
 } ht_tracker_settings;
 
 ht_tracker_settings ht_tracker_defaults(void);
@@ -34,6 +36,9 @@ ht_start_point ht_start_point_of_box(const double box[4]);
 typedef struct {
     int point_count;
     ht_start_point points[HT_MOST_POINTS];
+    /* With no points, the joints of a hand that is found without them. */
+    int joint_count;
+    int joints[HT_JOINTS];
     int start_frame;
     int end_frame;   /* included; -1 for the clip's last */
     int point_frame; /* where the points are given; -1 for the start frame */
@@ -52,8 +57,8 @@ typedef struct {
     double confidence; /* 0 to 1 */
 } ht_track_row;
 
-/* Appends to `rows`, for each frame from start to end, an ht_track_row for each point in turn. When
- * the clip breaks off, it fails, and `rows` holds what was tracked until then. */
+/* Appends to `rows`, for each frame from start to end, an ht_track_row for each point or joint in
+ * turn. When the clip breaks off, it fails, and `rows` holds what was tracked until then. */
 bool ht_track(ht_frame_source *source, const ht_track_request *request,
               const ht_tracker_settings *settings, const ht_progress *progress, GArray *rows,
               ht_error *error);

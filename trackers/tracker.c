@@ -22,7 +22,8 @@ const ht_tracker_type *ht_tracker_type_of(const ht_tracker_settings *settings) {
 }
 
 ht_tracker_settings ht_tracker_defaults(void) {
-    return (ht_tracker_settings){.tracker = tracker_at(0)->name, .kernel = kernel_at(0)->name};
+    return (ht_tracker_settings){
+        .tracker = tracker_at(0)->name, .kernel = kernel_at(0)->name, .hands = ht_hand_defaults()};
 }
 
 const ht_option ht_tracker_options[] = {
