@@ -1,8 +1,10 @@
 #include "cli/job.h"
+#include "pipeline/joints.h"
 #include "pipeline/measure.h"
 
 static bool write_features(const cli_call *call, ht_settings *settings, ht_error *error) {
-    g_autoptr(ht_study) study = ht_study_read(call->input, settings->joint, call->progress, error);
+    g_autoptr(ht_study) study =
+        ht_study_read(call->input, ht_joints_foremost(settings->joint), call->progress, error);
     if (!study)
         return false;
     if (call->output && ht_study_holds(study, call->output))

@@ -1,7 +1,10 @@
 #include "cli/job.h"
+#include "pipeline/joints.h"
 #include "pipeline/smoothed.h"
 
 static bool write_smoothed(const cli_call *call, const ht_settings *settings, ht_error *error) {
+    if (ht_joints_are_several(settings->joint))
+        return ht_fail_usage(error, "smooth takes one joint at a time; give --joint one name");
     g_autoptr(ht_samples) samples = ht_samples_read(call->input, settings->joint, error);
     if (!samples)
         return false;

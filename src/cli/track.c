@@ -1,11 +1,16 @@
 #include "cli/job.h"
 #include "core/file.h"
+#include "pipeline/joints.h"
 
 #include <math.h>
 
 static void note_losses(const cli_call *call, const ht_tracked *track) {
-    for (int point = 0; point < track->points.count; point++) {
-        const char *name = track->points.names[point];
+    size_t first_lost = ht_tracked_lost_frames(track, 0);
+    bool are_alike = track->points.count > 1;
+    for (int point = 1; point < track->points.count; point++)
+        are_alike = are_alike && ht_tracked_lost_frames(track, point) == first_lost;
+    for (int point = 0; point < (are_alike ? 1 : track->points.count); point++) {
+        const char *name = are_alike ? "each point" : track->points.names[point];
         size_t lost = ht_tracked_lost_frames(track, point);
         if (lost)
             ht_progress_note(call->progress, "%s: %s is lost in %zu of %zu frames", call->input,
@@ -45,8 +50,31 @@ static bool write_overlay(const cli_call *call, const ht_settings *settings,
         return false;
     g_autoptr(ht_frame_source) source =
         ht_video_open(call->input, &settings->clip.video, settings->work.threads, error);
-    ht_overlay_track drawn = {track->points.count, track->points.names, track->rows, track->frames};
+    ht_overlay_track drawn = {track->points.count, track->points.names, track->rows, track->frames,
+                              ht_joint_names};
     return source && ht_overlay_write(source, &drawn, &settings->overlay, call->progress, error);
+}
+
+static bool plan_start(const cli_call *call, ht_settings *settings, ht_error *error) {
+    ht_clip_settings *clip = &settings->clip;
+    ht_start_way way = ht_clip_way(clip);
+    if (!ht_clip_check(clip, error) ||
+        (way == HT_START_HAND && !ht_joints_request(settings->joint, &clip->request, error)))
+        return false;
+    if (way == HT_START_HAND && clip->request.point_count > 0)
+        ht_progress_note(call->progress, "%s", HT_POINTS_IGNORED);
+    if (way == HT_START_GIVEN && !ht_clip_starts_unasked(clip))
+        ht_progress_note(call->progress, "a point is given, so --start has no effect");
+    if ((way == HT_START_GIVEN || way == HT_START_MOTION) && settings->joint)
+        ht_progress_note(call->progress, "--joint is for the hand tracker, and has no effect here");
+    ht_clip_settle(clip);
+    return true;
+}
+
+static int fail_tracking(ht_error *error) {
+    ht_clip_advise(error, "give the pixel to follow with --point X,Y, or, if the camera is fixed, "
+                          "use --start motion");
+    return cli_fail(error);
 }
 
 static int run(cli_call *call) {
@@ -54,14 +82,14 @@ static int run(cli_call *call) {
     if (!cli_parse_stages(call, &settings, HT_STAGE_TRACK | HT_STAGE_OVERLAY))
         return call->exit_code;
     ht_error error;
-    if (!check_overlay(call, &settings.overlay, &error))
+    if (!check_overlay(call, &settings.overlay, &error) || !plan_start(call, &settings, &error))
         return cli_fail(&error);
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(ht_track_row));
     ht_clip_info info;
     int exit_code = ht_clip_track(call->input, &settings.clip, settings.work.threads,
                                   call->progress, rows, &info, &error)
                         ? CLI_DONE
-                        : cli_fail(&error);
+                        : fail_tracking(&error);
     if (rows->len == 0)
         return exit_code;
     ht_tracked track = ht_tracked_of(&settings.clip, rows->data, rows->len);
@@ -77,12 +105,13 @@ static int run(cli_call *call) {
 }
 
 const cli_command cli_track = {
-    {"track", "follow points through a video"},
+    {"track", "follow a hand's joints, or given points, through a video"},
     .input = "VIDEO",
     .output = "FILE",
     .prints = true,
-    .details = "Writes a row for each frame: frame, t, x, y, confidence and status, or for named "
-               "points NAME_x, NAME_y, NAME_conf and NAME_status. Where a point "
+    .details = "Without a point, the hand is found and --joint is followed. Writes a row for each "
+               "frame: frame, t, x, y, confidence and status, or for named "
+               "points and several joints NAME_x, NAME_y, NAME_conf and NAME_status. Where a point "
                "is lost, x and y are empty. A video that breaks off gives the track until then, "
                "and exit code 1.",
     .example = "track reach.mp4 --point 577,470 -o track.csv --overlay check.mp4",

@@ -14,9 +14,10 @@ extern const ht_option ht_overlay_options[];
 
 typedef struct {
     int point_count;
-    const char *const *names; /* NULL for a point without one */
-    const ht_track_row *rows; /* as from ht_track */
-    size_t frames;            /* at least one */
+    const char *const *names;       /* NULL for a point without one */
+    const ht_track_row *rows;       /* as from ht_track */
+    size_t frames;                  /* at least one */
+    const char *const *joint_names; /* ht_joint_names, which the painter cannot link to */
 } ht_overlay_track;
 
 /* Reads the tracked frames of `source` once more, one at a time. */

@@ -4,6 +4,7 @@
 #include "datasets/writer.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Four decimals are far below any tracker's noise, and a track then gives the same features
  * whether it comes from memory or from its file. */
@@ -11,16 +12,96 @@ static double rounded(double value) {
     return round(value * 1e4) / 1e4;
 }
 
+enum {
+    AUTOMATIC,
+    BY_MOTION,
+    BY_HAND
+};
+
+static const ht_choice *method_at(size_t index) {
+    static const ht_choice methods[] = {
+        [AUTOMATIC] = {"auto", "by appearance, if another trial of the participant has a point; "
+                               "else the hand network"},
+        [BY_MOTION] = {"motion", "at the leading tip of what moves; the camera must be fixed"},
+        [BY_HAND] = {"hand", "by the hand network, even if another trial has a point"},
+    };
+    return index < G_N_ELEMENTS(methods) ? &methods[index] : NULL;
+}
+
+ht_start_settings ht_start_defaults(void) {
+    return (ht_start_settings){method_at(AUTOMATIC)->name};
+}
+
+const ht_option ht_start_options[] = {
+    {"start", "HOW", "how to start a clip that has no point", HT_OPTION_TEXT,
+     offsetof(ht_start_settings, method), .choice = method_at},
+    {0},
+};
+
+static bool asks_for(const ht_clip_settings *settings, size_t method) {
+    return g_str_equal(settings->start.method, method_at(method)->name);
+}
+
+bool ht_clip_ignores_points(const ht_clip_settings *settings) {
+    return g_strcmp0(settings->tracker.tracker, "hand") == 0;
+}
+
+bool ht_clip_starts_unasked(const ht_clip_settings *settings) {
+    return asks_for(settings, AUTOMATIC);
+}
+
+bool ht_clip_takes_examples(const ht_clip_settings *settings) {
+    return asks_for(settings, AUTOMATIC) && !ht_clip_ignores_points(settings);
+}
+
+bool ht_clip_check(const ht_clip_settings *settings, ht_error *error) {
+    return !(asks_for(settings, BY_MOTION) && ht_clip_ignores_points(settings)) ||
+           ht_fail_usage(
+               error,
+               "--tracker hand finds its own start; leave out either that or --start motion");
+}
+
+ht_start_way ht_clip_way(const ht_clip_settings *settings) {
+    if (ht_clip_ignores_points(settings))
+        return HT_START_HAND;
+    if (settings->request.point_count > 0)
+        return HT_START_GIVEN;
+    if (asks_for(settings, BY_MOTION))
+        return HT_START_MOTION;
+    return settings->tracker.tracker && !asks_for(settings, BY_HAND) ? HT_START_NONE
+                                                                     : HT_START_HAND;
+}
+
+void ht_clip_settle(ht_clip_settings *settings) {
+    if (ht_clip_way(settings) != HT_START_HAND) {
+        settings->request.joint_count = 0;
+        return;
+    }
+    settings->request.point_count = 0;
+    settings->request.point_frame = -1;
+    /* With --start hand, a named tracker is meant for the clips that have points. */
+    if (!ht_clip_ignores_points(settings))
+        settings->tracker.tracker = NULL;
+}
+
 ht_point_names ht_clip_points(const ht_clip_settings *settings) {
-    ht_point_names points = {.count = settings->request.point_count};
-    for (int point = 0; point < points.count; point++)
-        points.names[point] = settings->request.points[point].name;
+    const ht_track_request *request = &settings->request;
+    if (ht_clip_way(settings) == HT_START_HAND) {
+        ht_point_names joints = {request->joint_count, .is_plain = request->joint_count == 1};
+        for (int i = 0; i < joints.count; i++)
+            joints.names[i] = ht_joint_names[request->joints[i]];
+        return joints;
+    }
+    ht_point_names points = {.count = MAX(request->point_count, 1)};
+    for (int point = 0; point < request->point_count; point++)
+        points.names[point] = request->points[point].name;
+    points.is_plain = !points.names[0];
     return points;
 }
 
 int ht_points_find(const ht_point_names *points, const char *name) {
     for (int point = 0; point < points->count; point++)
-        if (g_strcmp0(points->names[point], name) == 0)
+        if (!points->names[point] || g_strcmp0(points->names[point], name) == 0)
             return point;
     return -1;
 }
@@ -32,6 +113,12 @@ bool ht_clip_track(const char *path, const ht_clip_settings *settings, int threa
         return false;
     *info = source->info;
     return ht_track(source, &settings->request, &settings->tracker, progress, rows, error);
+}
+
+void ht_clip_advise(ht_error *error, const char *other_ways) {
+    ht_error cause = *error;
+    if (strstr(cause.message, " hand was found"))
+        ht_error_set(error, cause.kind, "%s; %s", cause.message, other_ways);
 }
 
 ht_tracked ht_tracked_of(const ht_clip_settings *settings, const void *rows, size_t row_count) {
@@ -54,7 +141,7 @@ static void append_header(GString *csv, const ht_point_names *points) {
     ht_csv_text(csv, "frame");
     ht_csv_text(csv, "t");
     for (int point = 0; point < points->count; point++) {
-        const char *name = points->names[point];
+        const char *name = points->is_plain ? NULL : points->names[point];
         const char *const parts[] = {"x", "y", name ? "conf" : "confidence", "status"};
         for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
             g_autofree char *column = ht_joint_column(name, parts[i]);

@@ -3,31 +3,59 @@
 #define HT_PIPELINE_CLIP_H
 
 #include "core/series.h"
+#include "report/start.h"
 #include "trackers/track.h"
 #include "video/video.h"
+
+typedef struct {
+    const char *method; /* for a clip that has no point */
+} ht_start_settings;
+
+ht_start_settings ht_start_defaults(void);
+extern const ht_option ht_start_options[];
 
 typedef struct {
     ht_track_request request;
     ht_tracker_settings tracker;
     ht_video_settings video;
+    ht_start_settings start;
 } ht_clip_settings;
+
+#define HT_POINTS_IGNORED "--tracker hand finds the joints itself, so the given points are not used"
+
+/* Fails on options that contradict each other. */
+bool ht_clip_check(const ht_clip_settings *settings, ht_error *error);
+
+/* How the clip would be started on its own, so never by appearance. */
+ht_start_way ht_clip_way(const ht_clip_settings *settings);
+
+bool ht_clip_ignores_points(const ht_clip_settings *settings);
+bool ht_clip_starts_unasked(const ht_clip_settings *settings);
+bool ht_clip_takes_examples(const ht_clip_settings *settings);
+
+/* Leaves in the request either the points or the joints, whichever its way uses. */
+void ht_clip_settle(ht_clip_settings *settings);
 
 typedef struct {
     int count;
     const char *names[HT_MOST_POINTS]; /* NULL for a clip's only point, if it has no name */
+    bool is_plain;                     /* its track's columns bear no name */
 } ht_point_names;
 
 /* The points that a track made with these settings will hold, in its order. All that reads a track
  * goes by this, and not by the start points. */
 ht_point_names ht_clip_points(const ht_clip_settings *settings);
 
-/* The index of the point called `name`, which may be NULL; -1 if there is none. */
+/* The index of the point called `name`, or -1. A point without a name answers to any. */
 int ht_points_find(const ht_point_names *points, const char *name);
 
 /* Appends to `rows` as ht_track does. When the clip breaks off it fails, and `rows` holds the track
  * until then. `info` is filled once the clip is open. */
 bool ht_clip_track(const char *path, const ht_clip_settings *settings, int threads,
                    const ht_progress *progress, GArray *rows, ht_clip_info *info, ht_error *error);
+
+/* If the tracker failed because it saw no hand, adds the other ways to start to its message. */
+void ht_clip_advise(ht_error *error, const char *other_ways);
 
 /* A view of those rows. */
 typedef struct {

@@ -2,6 +2,9 @@
  * the two always agree. Both check all they can before they touch the output folder. */
 #include "pipeline/jobs.h"
 
+#include "core/file.h"
+#include "pipeline/gather.h"
+#include "pipeline/joints.h"
 #include "pipeline/measure.h"
 #include "pipeline/results.h"
 #include "report/report.h"
@@ -16,6 +19,7 @@ typedef struct {
     const ht_progress *progress;
     ht_progress recorded; /* passes notes on, and keeps them for run.json */
     ht_study *study;
+    bool gathers_samples;
     ht_results results;
 } job_state;
 
@@ -138,7 +142,7 @@ static bool write_report(job_state *job, char **answer, ht_error *error) {
         .title = title,
         .simulated = results->settings.simulated,
         .in_video_pixels = (results->stages & HT_STAGE_TRACK) != 0,
-        .joint = results->settings.joint,
+        .joint = results->settings.analysed,
         .trials = trials,
         .trial_count = results->outcomes->len,
         .label_name = rows ? rows->label_name : results->settings.columns.label,
@@ -166,13 +170,27 @@ static bool write_results(job_state *job, char **answer, ht_error *error) {
     return ht_output_record(job->out_folder, job->command, job->file_names, record, error);
 }
 
+static void plan_tracks(job_state *job) {
+    ht_output_name_tracks(job->results.outcomes, job->file_names);
+    job->gathers_samples = !ht_file_is_same(job->out_folder, job->study->files->folder);
+    if (!job->gathers_samples) {
+        ht_progress_note(&job->recorded,
+                         "no %s is written into the study's own folder, where it would take the "
+                         "videos' place; give -o another folder to get one",
+                         HT_SAMPLES_NAME);
+        return;
+    }
+    g_ptr_array_add(job->file_names, (char *)HT_SAMPLES_NAME);
+    g_ptr_array_add(job->file_names, (char *)HT_SAMPLES_DRAFT_NAME);
+}
+
 static bool prepare_study(job_state *job, ht_error *error) {
     ht_results *results = &job->results;
     ht_settings *settings = &results->settings;
     if (!ht_evaluation_check(&settings->evaluation, error))
         return false;
     const ht_study *study = job->study =
-        ht_study_read(results->input, settings->joint, &job->recorded, error);
+        ht_study_read(results->input, ht_joints_foremost(settings->joint), &job->recorded, error);
     if (study && settings->columns.label && !study->files->trials)
         return ht_fail(error,
                        "%s: the label '%s' must be a column of a trials.csv, with 'participant' "
@@ -187,7 +205,7 @@ static bool prepare_study(job_state *job, ht_error *error) {
         return false;
     g_ptr_array_add(job->file_names, (char *)FEATURES_NAME);
     if (!study->samples)
-        ht_output_name_tracks(results->outcomes, job->file_names);
+        plan_tracks(job);
     return ht_output_claim(job->out_folder, job->command,
                            study->samples ? study->files->samples : results->input, job->file_names,
                            error);
@@ -201,7 +219,9 @@ bool ht_run_study(const char *input, const char *out_folder, const ht_settings *
         !ht_study_measure(job->study, &results->settings, out_folder, progress, results->outcomes,
                           error) ||
         !ht_output_write(out_folder, FEATURES_NAME,
-                         ht_features_table(job->study, results->outcomes), error))
+                         ht_features_table(job->study, results->outcomes), error) ||
+        (job->gathers_samples &&
+         !ht_gather_samples(job->study, results->outcomes, &results->settings, out_folder, error)))
         return false;
     g_autofree char *features_path = g_build_filename(out_folder, FEATURES_NAME, NULL);
     ht_error obstacle = {HT_ERROR_INPUT, "no trial has features"};

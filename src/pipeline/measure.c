@@ -6,6 +6,7 @@
 #include "core/parallel.h"
 #include "datasets/writer.h"
 #include "kinematics/movement.h"
+#include "pipeline/starts.h"
 #include "pipeline/workers.h"
 
 #include <math.h>
@@ -15,6 +16,10 @@
 enum {
     TRIALS_PER_STEP = 1024
 };
+
+static const char OTHER_WAYS[] =
+    "give point_x and point_y in trials.csv for one trial of each participant, and the others are "
+    "found by appearance; or, if the camera is fixed, use --start motion";
 
 typedef struct {
     size_t trial;
@@ -50,8 +55,8 @@ static void measure_series(const measuring *job, size_t index, const ht_series *
     g_autoptr(ht_movement) movement = ht_movement_measure(
         series, &events, &job->settings->smoothing, &job->settings->segmenting, &reason);
     if (!movement) {
-        if (job->settings->joint)
-            ht_error_prefix(&reason, "%s", job->settings->joint);
+        if (job->settings->analysed)
+            ht_error_prefix(&reason, "%s", job->settings->analysed);
         ht_outcome_drop(outcome, HT_FATE_LEFT_OUT, "%s", reason.message);
         return;
     }
@@ -81,6 +86,10 @@ static void measure_samples(measuring *job) {
     }
 }
 
+static ht_clip_settings clip_settings(const measuring *job, size_t index) {
+    return ht_trial_clip_settings(job->study, job->outcomes, index, job->settings);
+}
+
 static size_t trial_of(const measuring *job, size_t task) {
     return g_array_index(job->clips, clip_task, task).trial;
 }
@@ -88,12 +97,18 @@ static size_t trial_of(const measuring *job, size_t task) {
 static void track_clip(void *context, size_t task, const ht_progress *progress, GByteArray *reply) {
     const measuring *job = context;
     const ht_trial *trial = &job->study->trials[trial_of(job, task)];
-    ht_clip_settings settings = ht_trial_clip_settings(trial, job->settings);
+    ht_clip_settings settings = clip_settings(job, trial_of(job, task));
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(ht_track_row));
     ht_clip_info info = {.clock = ""};
     clip_reply head = {0};
-    head.whole = ht_clip_track(trial->video_path, &settings, job->threads_per_clip, progress, rows,
-                               &info, &head.error);
+    if (HT_OUTCOME(job->outcomes, trial_of(job, task))->example)
+        ht_error_set(&head.error, HT_ERROR_INPUT,
+                     "%s has no start point; fill in point_x and point_y", trial->video_path);
+    else
+        head.whole = ht_clip_track(trial->video_path, &settings, job->threads_per_clip, progress,
+                                   rows, &info, &head.error);
+    if (!head.whole)
+        ht_clip_advise(&head.error, OTHER_WAYS);
     head.frames_per_second = info.frames_per_second;
     g_strlcpy(head.clock, info.clock, sizeof head.clock);
     g_byte_array_append(reply, (const guint8 *)&head, sizeof head);
@@ -120,15 +135,15 @@ static bool take_track(const measuring *job, size_t index, const GByteArray *rep
                        ht_error *error) {
     ht_outcome *outcome = HT_OUTCOME(job->outcomes, index);
     const clip_reply *head = (const clip_reply *)reply->data;
-    ht_clip_settings clip = ht_trial_clip_settings(&job->study->trials[index], job->settings);
+    ht_clip_settings clip = clip_settings(job, index);
     ht_tracked track =
         ht_tracked_of(&clip, head + 1, (reply->len - sizeof *head) / sizeof(ht_track_row));
-    int analysed = ht_points_find(&track.points, job->settings->joint);
+    int analysed = ht_points_find(&track.points, job->settings->analysed);
     outcome->clock = *head->clock ? g_intern_string(head->clock) : NULL;
     outcome->frames_per_second = head->frames_per_second;
     outcome->frames = track.frames;
     outcome->lost_frames = ht_tracked_lost_frames(&track, analysed);
-    outcome->losses = job->settings->joint ? count_losses(&track) : NULL;
+    outcome->losses = track.points.names[0] ? count_losses(&track) : NULL;
     if (head->whole) {
         g_autoptr(ht_series) series = ht_tracked_series(&track, analysed);
         measure_series(job, index, series);
@@ -174,7 +189,7 @@ static bool measure_videos(measuring *job, ht_error *error) {
         if (HT_OUTCOME(job->outcomes, i)->fate != HT_FATE_USED)
             continue;
         struct stat status;
-        ht_track_request request = ht_trial_clip_settings(trial, job->settings).request;
+        ht_track_request request = clip_settings(job, i).request;
         clip_task task = {i, stat(trial->video_path, &status) == 0 ? (double)status.st_size : 0,
                           request.end_frame < 0 ? INFINITY
                                                 : (double)request.end_frame - request.start_frame};

@@ -4,6 +4,7 @@
 
 #include "core/progress.h"
 #include "kinematics/features.h"
+#include "report/start.h"
 #include "report/summary.h"
 
 typedef enum {
@@ -25,7 +26,8 @@ typedef struct {
     size_t lost_frames;
 } ht_point_loss;
 
-typedef struct {
+typedef struct ht_outcome ht_outcome;
+struct ht_outcome {
     const char *participant, *trial, *video, *condition; /* the table's text; may be empty */
     size_t line;
     ht_fate fate;
@@ -34,14 +36,20 @@ typedef struct {
     char *track_name;  /* within the output folder; NULL when no track is kept */
     const char *clock; /* NULL unless a video was opened */
     double frames_per_second;
+    ht_start_way way;
+    const ht_outcome *example;   /* whose point is sought, in a start by appearance */
     size_t frames, lost_frames;  /* of the point that is analysed */
     ht_point_loss *losses;       /* for each named point, then one without a name; or NULL */
     ht_measurement *measurement; /* NULL when the trial has no features */
-} ht_outcome;
+};
 
 /* Zeroed outcomes in an array that frees what they own. */
 GArray *ht_outcomes_new(size_t count);
 #define HT_OUTCOME(outcomes, index) (&g_array_index(outcomes, ht_outcome, index))
+
+static inline size_t ht_outcome_index(const GArray *outcomes, const ht_outcome *outcome) {
+    return (size_t)(outcome - HT_OUTCOME(outcomes, 0));
+}
 
 size_t ht_outcomes_count(const GArray *outcomes, ht_fate fate);
 

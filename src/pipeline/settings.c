@@ -5,7 +5,9 @@
 #include <math.h>
 
 static const ht_option joint_options[] = {
-    {"joint", "NAME", "the named point to analyse (default: the only one, else index_tip)",
+    {"joint", "NAME",
+     "the point to analyse (default: the only one, else index_tip); for the hand tracker also "
+     "several, as A,B, or all",
      HT_OPTION_TEXT, .offset = offsetof(ht_settings, joint)},
     {0},
 };
@@ -18,7 +20,8 @@ static const ht_option simulated_options[] = {
 
 ht_settings ht_settings_defaults(void) {
     return (ht_settings){
-        .clip = {ht_track_request_defaults(), ht_tracker_defaults(), ht_video_defaults()},
+        .clip = {ht_track_request_defaults(), ht_tracker_defaults(), ht_video_defaults(),
+                 ht_start_defaults()},
         .overlay = ht_overlay_defaults(),
         .smoothing = ht_smooth_defaults(),
         .segmenting = ht_segment_defaults(),
@@ -34,10 +37,12 @@ ht_setting_groups ht_settings_groups(ht_settings *settings, unsigned stages) {
     } all[] = {
         {HT_STAGE_CLASSIFY, {ht_column_options, &settings->columns}},
         {HT_STAGE_TRACK, {ht_track_request_options, &settings->clip.request}},
+        {HT_STAGE_TRACK, {ht_start_options, &settings->clip.start}},
         {HT_STAGE_TRACK, {ht_video_options, &settings->clip.video}},
         {HT_STAGE_TRACK, {ht_tracker_options, &settings->clip.tracker}},
+        {HT_STAGE_TRACK, {ht_hand_options, &settings->clip.tracker.hands}},
         {HT_STAGE_OVERLAY, {ht_overlay_options, &settings->overlay}},
-        {HT_STAGE_SMOOTH, {joint_options, settings}},
+        {HT_STAGE_TRACK | HT_STAGE_SMOOTH, {joint_options, settings}},
         {HT_STAGE_SMOOTH, {ht_smooth_options, &settings->smoothing}},
         {HT_STAGE_SEGMENT, {ht_segment_options, &settings->segmenting}},
         {HT_STAGE_CLASSIFY, {ht_evaluation_options, &settings->evaluation}},

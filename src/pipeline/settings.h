@@ -13,7 +13,8 @@ typedef struct {
     bool simulated;
     ht_clip_settings clip;
     ht_overlay_settings overlay;
-    const char *joint;
+    const char *joint;    /* the option; see pipeline/joints.h */
+    const char *analysed; /* the point that a study's plan chose, if it has a name */
     ht_smooth_settings smoothing;
     ht_segment_settings segmenting;
     ht_evaluation_settings evaluation;
@@ -33,7 +34,7 @@ enum {
 };
 
 typedef struct {
-    ht_option_group list[12];
+    ht_option_group list[16];
 } ht_setting_groups;
 
 ht_settings ht_settings_defaults(void);

@@ -109,7 +109,7 @@ def test_cells_win_by_name_and_the_command_line_replaces_study_ini(video, tmp_pa
         ([*INDEX, "point_x", "point_y"], [[1, 1, 2, 2]], [], "line 2: give one point"),
         (INDEX, [[1, ""]], [], "both point_index_tip_x and point_index_tip_y"),
         (["point_2nd_x", "point_2nd_y"], [[1, 1]], [], "'2nd' cannot name a point"),
-        (["index_tip_x", "index_tip_y"], [[1, 1]], [], "point_NAME_x"),
+        (["index_tip_x", "index_tip_y"], [[1, 1]], ["--tracker", "anchored"], "point_NAME_x"),
         ([*INDEX, "point_frame", "end_frame"], [[1, 1, 9, 8]], [], "line 2: point_frame"),
     ],
 )

@@ -90,8 +90,9 @@ def test_cells_win_over_options_and_track_names_are_safe(clip, tmp_path):
 
 def test_a_bare_folder_track_and_features_agree(clip, tmp_path):
     study, out, point = tmp_path / "study", tmp_path / "out", ["--point", ",".join(clip)]
-    assert "--point X,Y" in handtrace("run", study, "-o", out, expect=1).stderr
-    assert "--point X,Y" in handtrace("track", study / "good.mp4", expect=2).stderr
+    needs_one = ["--tracker", "anchored"]
+    assert "--point X,Y" in handtrace("run", study, "-o", out, *needs_one, expect=1).stderr
+    assert "--point X,Y" in handtrace("track", study / "good.mp4", *needs_one, expect=2).stderr
     assert "trials.csv" in handtrace("run", study, "-o", out, "--label", "kind", expect=1).stderr
     handtrace("run", study, "-o", out, *point)
     assert handtrace("features", study, *point).stdout == (out / "features.csv").read_text()

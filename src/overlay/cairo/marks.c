@@ -8,14 +8,28 @@
 enum {
     MOST_TRAIL_FRAMES = 2000,
     TRAIL_SHADES = 12,
+    MOST_TAGS = 5,
 };
 
-static const double TRAIL_SECONDS = 1.5, RING_RADIUS = 10, TAG_DISTANCE = 20;
+static const double TRAIL_SECONDS = 1.5, RING_RADIUS = 10, SMALL_RING_RADIUS = 3.5,
+                    TAG_DISTANCE = 20;
 
 /* The clip's pixel centres are whole numbers, and cairo's are halves. */
 static double complex place_at(const ht_scene *scene, size_t step, int point) {
     const ht_track_row *row = ht_scene_row(scene, step, point);
     return (row->x + 0.5 + (row->y + 0.5) * I) * scene->canvas->zoom;
+}
+
+/* Many points get small marks and no tags, and only the foremost has a trail. */
+static bool is_crowded(const ht_scene *scene) {
+    return scene->track->point_count > MOST_TAGS;
+}
+
+static int point_of_joint(const ht_scene *scene, int joint) {
+    for (int point = 0; point < scene->track->point_count; point++)
+        if (g_strcmp0(scene->track->names[point], scene->track->joint_names[joint]) == 0)
+            return point;
+    return -1;
 }
 
 static void stroke(const ht_scene *scene, double width, unsigned colour, double opacity) {
@@ -73,7 +87,8 @@ static void paint_trail(const ht_scene *scene, size_t now, int point) {
 
 static void paint_mark(const ht_scene *scene, double complex place, int point, ht_status status) {
     cairo_t *pen = scene->pen;
-    double x = creal(place), y = cimag(place), radius = RING_RADIUS * scene->unit_px;
+    double x = creal(place), y = cimag(place),
+           radius = (is_crowded(scene) ? SMALL_RING_RADIUS : RING_RADIUS) * scene->unit_px;
     cairo_set_line_cap(pen, CAIRO_LINE_CAP_ROUND);
     if (status == HT_STATUS_LOST) {
         for (int slope = -1; slope <= 1; slope += 2) {
@@ -81,7 +96,7 @@ static void paint_mark(const ht_scene *scene, double complex place, int point, h
             cairo_line_to(pen, x + 0.6 * radius, y + 0.6 * slope * radius);
         }
     } else {
-        int arcs = status == HT_STATUS_OK ? 1 : 6;
+        int arcs = status == HT_STATUS_OK ? 1 : is_crowded(scene) ? 3 : 6;
         double turn = 2 * G_PI / arcs;
         for (int arc = 0; arc < arcs; arc++) {
             cairo_new_sub_path(pen);
@@ -90,7 +105,7 @@ static void paint_mark(const ht_scene *scene, double complex place, int point, h
         cairo_new_sub_path(pen);
         cairo_arc(pen, x, y, 0.08 * radius, 0, 2 * G_PI);
     }
-    stroke(scene, 2.2, ht_colour_of(point, status), 1);
+    stroke(scene, is_crowded(scene) ? 1.4 : 2.2, ht_colour_of(point, status), 1);
 }
 
 static ht_tag tag_of(const ht_scene *scene, size_t step, int point) {
@@ -113,7 +128,44 @@ static void paint_tag(const ht_scene *scene, ht_tag tag, double complex place,
     ht_tag_paint(scene, &tag, fmax(0, fmin(left, scene->canvas->width - size[0])), top);
 }
 
+/* Each finger is four joints in a row, the first of which hangs from the wrist. */
+static void paint_bones(const ht_scene *scene, size_t step) {
+    for (int joint = HT_WRIST + 1; joint < HT_JOINTS; joint++) {
+        int outer = point_of_joint(scene, joint);
+        int inner = point_of_joint(scene, joint % 4 == 1 ? HT_WRIST : joint - 1);
+        if (outer < 0 || inner < 0)
+            continue;
+        double complex from = place_at(scene, step, inner), to = place_at(scene, step, outer);
+        if (isnan(creal(from + to)))
+            continue;
+        cairo_move_to(scene->pen, creal(from), cimag(from));
+        cairo_line_to(scene->pen, creal(to), cimag(to));
+    }
+    stroke(scene, 1.2, HT_WHITE, 0.85);
+}
+
+static void paint_crowd(const ht_scene *scene, size_t step, const size_t *last_seen) {
+    int count = scene->track->point_count, lost = 0;
+    paint_trail(scene, step, MAX(0, point_of_joint(scene, HT_INDEX_TIP)));
+    paint_bones(scene, step);
+    for (int point = 0; point < count; point++) {
+        ht_status status = ht_status_of(ht_scene_row(scene, step, point));
+        double complex place = place_at(scene, last_seen[point], point);
+        lost += status == HT_STATUS_LOST;
+        if (!isnan(creal(place)))
+            paint_mark(scene, place, point, status);
+    }
+    char text[40];
+    g_snprintf(text, sizeof text, "%d of %d lost", lost, count);
+    if (lost)
+        ht_tag_paint_in_corner(scene, &(ht_tag){"", text, ht_colour_of(0, HT_STATUS_LOST)}, 1);
+}
+
 void ht_marks_paint(const ht_scene *scene, size_t step, const size_t *last_seen) {
+    if (is_crowded(scene)) {
+        paint_crowd(scene, step, last_seen);
+        return;
+    }
     int seen[HT_MOST_POINTS], count = 0, line = 1;
     double complex places[HT_MOST_POINTS], sum = 0;
     for (int point = 0; point < scene->track->point_count; point++) {

@@ -1,0 +1,133 @@
+/* Tracks come back from the workers in any order, so they are read again from their files, a row at
+ * a time. Cells are copied as text. */
+#include "pipeline/gather.h"
+
+#include "datasets/reader.h"
+#include "datasets/writer.h"
+#include "pipeline/starts.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+
+enum {
+    PARTS = 3
+};
+
+typedef struct {
+    const ht_study *study;
+    const GArray *outcomes;
+    const ht_settings *settings;
+    const char *folder;
+    GPtrArray *names; /* of all trials' points; NULL stands for plain x and y */
+} gathering;
+
+static bool is_whole(const ht_outcome *outcome) {
+    return outcome->track_name && outcome->frames > 0 && outcome->fate != HT_FATE_FAILED;
+}
+
+static ht_point_names points_of(const gathering *job, size_t index) {
+    ht_clip_settings clip = ht_trial_clip_settings(job->study, job->outcomes, index, job->settings);
+    ht_point_names points = ht_clip_points(&clip);
+    for (int i = 0; i < points.count; i++)
+        points.names[i] =
+            g_intern_string(points.names[i] ? points.names[i] : job->settings->analysed);
+    return points;
+}
+
+static char *column_name(const char *name, int part) {
+    const char *const parts[PARTS] = {"x", "y", name ? "conf" : "confidence"};
+    return ht_joint_column(name, parts[part]);
+}
+
+static void append_header(const gathering *job, GString *csv) {
+    if (job->study->files->trials)
+        ht_csv_text(csv, "participant");
+    ht_csv_text(csv, "trial");
+    ht_csv_text(csv, "t");
+    for (guint i = 0; i < job->names->len * PARTS; i++) {
+        g_autofree char *column = column_name(job->names->pdata[i / PARTS], (int)(i % PARTS));
+        ht_csv_text(csv, column);
+    }
+    ht_csv_end_row(csv);
+}
+
+/* The track's column for `t` and for each column after it. The caller frees the array. */
+static int *match_columns(const gathering *job, size_t index, const ht_header *header) {
+    ht_point_names points = points_of(job, index);
+    int *columns = g_new(int, 1 + job->names->len * PARTS);
+    columns[0] = ht_header_find(header, "t");
+    for (guint i = 0; i < job->names->len * PARTS; i++) {
+        const char *name = job->names->pdata[i / PARTS];
+        bool is_plain = points.is_plain && name == points.names[0];
+        g_autofree char *column = column_name(is_plain ? NULL : name, (int)(i % PARTS));
+        columns[1 + i] = ht_header_find(header, column);
+    }
+    return columns;
+}
+
+static bool append_trial(const gathering *job, size_t index, GString *csv, ht_error *error) {
+    const ht_outcome *outcome = HT_OUTCOME(job->outcomes, index);
+    g_autofree char *path = g_build_filename(job->folder, outcome->track_name, NULL);
+    g_autoptr(ht_reader) reader = ht_reader_open(path, (const char *[]){"frame", "t", NULL}, error);
+    if (!reader)
+        return false;
+    g_autofree int *columns = match_columns(job, index, reader->header);
+    while (ht_reader_next(reader, error)) {
+        if (!reader->row.cells)
+            return true;
+        if (job->study->files->trials)
+            ht_csv_text(csv, outcome->participant);
+        ht_csv_text(csv, outcome->trial);
+        for (guint i = 0; i <= job->names->len * PARTS; i++)
+            ht_csv_text(csv, columns[i] == HT_NO_COLUMN ? "" : reader->row.cells[columns[i]]);
+        ht_csv_end_row(csv);
+    }
+    return false;
+}
+
+static bool fail_writing(const gathering *job, ht_error *error) {
+    return ht_fail(error,
+                   "%s/%s: cannot be written (%s); check the free space and your permissions",
+                   job->folder, HT_SAMPLES_NAME, g_strerror(errno));
+}
+
+static bool write_rows(const gathering *job, FILE *file, ht_error *error) {
+    g_autoptr(GString) csv = g_string_new(NULL);
+    append_header(job, csv);
+    for (size_t i = 0; i < job->outcomes->len; i++) {
+        if (is_whole(HT_OUTCOME(job->outcomes, i)) && !append_trial(job, i, csv, error))
+            return false;
+        if (fwrite(csv->str, 1, csv->len, file) != csv->len)
+            return fail_writing(job, error);
+        g_string_truncate(csv, 0);
+    }
+    return true;
+}
+
+bool ht_gather_samples(const ht_study *study, const GArray *outcomes, const ht_settings *settings,
+                       const char *out_folder, ht_error *error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    gathering job = {study, outcomes, settings, out_folder, names};
+    for (size_t i = 0; i < outcomes->len; i++) {
+        if (!is_whole(HT_OUTCOME(outcomes, i)))
+            continue;
+        ht_point_names points = points_of(&job, i);
+        for (int point = 0; point < points.count; point++)
+            if (!g_ptr_array_find(names, points.names[point], NULL))
+                g_ptr_array_add(names, (char *)points.names[point]);
+    }
+    if (names->len == 0)
+        return true;
+    g_autofree char *draft = g_build_filename(out_folder, HT_SAMPLES_DRAFT_NAME, NULL);
+    g_autofree char *path = g_build_filename(out_folder, HT_SAMPLES_NAME, NULL);
+    FILE *file = fopen(draft, "wbx");
+    if (!file)
+        return fail_writing(&job, error);
+    bool written = write_rows(&job, file, error), closed = fclose(file) == 0;
+    if (written && closed && g_rename(draft, path) == 0)
+        return true;
+    if (written)
+        fail_writing(&job, error);
+    g_unlink(draft);
+    return false;
+}

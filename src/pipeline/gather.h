@@ -1,0 +1,15 @@
+/* A run's tracks, gathered into one table of samples. */
+#ifndef HT_PIPELINE_GATHER_H
+#define HT_PIPELINE_GATHER_H
+
+#include "pipeline/plan.h"
+
+#define HT_SAMPLES_NAME "samples.csv"
+#define HT_SAMPLES_DRAFT_NAME "samples.csv.partial"
+
+/* Takes the trials whose clips were tracked to their end, in the table's order. Writes nothing if
+ * there are none. */
+bool ht_gather_samples(const ht_study *study, const GArray *outcomes, const ht_settings *settings,
+                       const char *out_folder, ht_error *error);
+
+#endif

@@ -1,0 +1,259 @@
+#include "pipeline/starts.h"
+
+#include "pipeline/joints.h"
+
+#include <math.h>
+
+static const char HOW_TO_START[] =
+    "give the pixel to follow in the start frame as the columns point_x and point_y of trials.csv "
+    "(point_NAME_x and point_NAME_y for each of several), or for all clips with --point X,Y";
+
+static ht_start_point start_point(const ht_trial_start *start) {
+    ht_start_point point = start->is_box
+                               ? ht_start_point_of_box(start->place)
+                               : (ht_start_point){.x = start->place[0], .y = start->place[1]};
+    point.name = start->name;
+    return point;
+}
+
+/* A point without a name is alone, so it neither joins the row's points nor is joined. */
+static bool is_overruled(const ht_trial *trial, const char *name) {
+    for (int i = 0; i < trial->start_count; i++)
+        if (!name || !trial->starts[i].name || g_str_equal(name, trial->starts[i].name))
+            return true;
+    return false;
+}
+
+static bool merge_points(const ht_trial *trial, const ht_track_request *options,
+                         ht_track_request *merged, ht_error *error) {
+    merged->point_count = 0;
+    for (int i = 0; i < trial->start_count; i++)
+        if (!ht_request_add_point(merged, start_point(&trial->starts[i]), error))
+            return false;
+    for (int i = 0; i < options->point_count; i++)
+        if (!is_overruled(trial, options->points[i].name) &&
+            !ht_request_add_point(merged, options->points[i], error))
+            return false;
+    return true;
+}
+
+static ht_clip_settings own_settings(const ht_trial *trial, const ht_settings *settings) {
+    ht_clip_settings clip = settings->clip;
+    ht_error already_checked;
+    merge_points(trial, &settings->clip.request, &clip.request, &already_checked);
+    if (!isnan(trial->point_frame))
+        clip.request.point_frame = (int)trial->point_frame;
+    if (!isnan(trial->start_frame))
+        clip.request.start_frame = (int)trial->start_frame;
+    if (!isnan(trial->end_frame))
+        clip.request.end_frame = (int)trial->end_frame;
+    if (!isnan(trial->frames_per_second))
+        clip.video.fps = trial->frames_per_second;
+    return clip;
+}
+
+ht_clip_settings ht_trial_clip_settings(const ht_study *study, const GArray *outcomes, size_t index,
+                                        const ht_settings *settings) {
+    ht_clip_settings clip = own_settings(&study->trials[index], settings);
+    const ht_outcome *example = HT_OUTCOME(outcomes, index)->example;
+    ht_error already_checked;
+    if (example)
+        merge_points(&study->trials[ht_outcome_index(outcomes, example)], &settings->clip.request,
+                     &clip.request, &already_checked);
+    ht_clip_settle(&clip);
+    return clip;
+}
+
+static bool check_points(const ht_study *study, const ht_settings *settings, ht_error *error) {
+    for (size_t i = 0; i < study->table->rows; i++) {
+        ht_track_request merged;
+        if (merge_points(&study->trials[i], &settings->clip.request, &merged, error))
+            continue;
+        ht_error_prefix(error, "%s: line %zu", study->table->header->path,
+                        ht_table_line(study->table, i));
+        error->kind = HT_ERROR_INPUT;
+        return false;
+    }
+    return true;
+}
+
+static void note_unused_points(const ht_study *study, const ht_track_request *request,
+                               const ht_progress *progress) {
+    for (const ht_start_point *point = request->points;
+         point < request->points + request->point_count; point++) {
+        size_t overruled = 0;
+        for (size_t i = 0; i < study->table->rows; i++)
+            overruled += is_overruled(&study->trials[i], point->name);
+        if (overruled)
+            ht_progress_note(progress,
+                             "%s: in %zu of %zu trials, the row's own start wins over --%s%s%s",
+                             study->table->header->path, overruled, study->table->rows,
+                             point->is_box ? "box" : "point", point->name ? " " : "",
+                             point->name ? point->name : "");
+    }
+}
+
+typedef struct {
+    const ht_study *study;
+    ht_settings *settings;
+    GArray *outcomes;
+    GPtrArray *names; /* of the given points; ends in NULL */
+    size_t ways[HT_START_WAYS];
+} planning;
+
+static bool are_named(const planning *plan) {
+    return plan->names->pdata[0] != NULL;
+}
+
+static bool collect_names(const planning *plan, ht_error *error) {
+    const ht_table *table = plan->study->table;
+    size_t unnamed_line = 0;
+    for (size_t i = 0; i < table->rows; i++) {
+        ht_clip_settings clip = own_settings(&plan->study->trials[i], plan->settings);
+        if (plan->study->trials[i].excluded || ht_clip_way(&clip) != HT_START_GIVEN)
+            continue;
+        for (int point = 0; point < clip.request.point_count; point++) {
+            const char *name = clip.request.points[point].name;
+            if (!name)
+                unnamed_line = unnamed_line ? unnamed_line : ht_table_line(table, i);
+            else if (!g_ptr_array_find_with_equal_func(plan->names, name, g_str_equal, NULL))
+                g_ptr_array_add(plan->names, (char *)name);
+        }
+    }
+    g_ptr_array_add(plan->names, NULL);
+    return !(unnamed_line && are_named(plan)) ||
+           ht_fail(error,
+                   "%s: the point for line %zu has no name, while other trials follow %s; name "
+                   "the points of all trials, or of none",
+                   table->header->path, unnamed_line, (const char *)plan->names->pdata[0]);
+}
+
+/* One choice for the whole study: a trial that lacks the point must fail, not yield another's. */
+static bool choose_among_given(const planning *plan, ht_error *error) {
+    plan->settings->analysed = ht_joints_foremost(plan->settings->joint);
+    if (ht_joint_choose((const char *const *)plan->names->pdata, &plan->settings->analysed, error))
+        return true;
+    ht_error_prefix(error, "%s", plan->study->table->header->path);
+    return false;
+}
+
+static void take_own_ways(const planning *plan) {
+    const char *joint = plan->settings->analysed;
+    for (size_t i = 0; i < plan->outcomes->len; i++) {
+        ht_outcome *outcome = HT_OUTCOME(plan->outcomes, i);
+        if (outcome->fate != HT_FATE_USED)
+            continue;
+        ht_clip_settings clip = own_settings(&plan->study->trials[i], plan->settings);
+        ht_point_names points = ht_clip_points(&clip);
+        ht_start_way way = ht_clip_way(&clip);
+        if (way != HT_START_GIVEN || ht_points_find(&points, joint) >= 0)
+            outcome->way = way;
+    }
+}
+
+/* Each trial takes the nearest row of its participant that has a point; of two, the earlier. */
+static void take_examples(const planning *plan, bool from_below) {
+    g_autoptr(GHashTable) latest = g_hash_table_new(g_str_hash, g_str_equal);
+    size_t count = plan->outcomes->len;
+    for (size_t step = 0; step < count; step++) {
+        size_t index = from_below ? count - 1 - step : step;
+        ht_outcome *outcome = HT_OUTCOME(plan->outcomes, index);
+        if (outcome->way == HT_START_GIVEN)
+            g_hash_table_insert(latest, (char *)outcome->participant, outcome);
+        const ht_outcome *example = g_hash_table_lookup(latest, outcome->participant);
+        if (!example || outcome->fate != HT_FATE_USED ||
+            own_settings(&plan->study->trials[index], plan->settings).request.point_count > 0 ||
+            (outcome->example && outcome - outcome->example <= example - outcome))
+            continue;
+        outcome->way = HT_START_APPEARANCE;
+        outcome->example = example;
+    }
+}
+
+/* Neither the network nor motion can find a point that the user named otherwise. */
+static bool can_find(const planning *plan, ht_start_way way) {
+    int joint = ht_hand_joint_find(plan->settings->analysed);
+    if (are_named(plan) && way == HT_START_HAND)
+        return joint >= 0;
+    if (are_named(plan) && way == HT_START_MOTION)
+        return joint == HT_INDEX_TIP;
+    return way != HT_START_NONE;
+}
+
+static void count_or_fail(planning *plan, size_t index) {
+    ht_outcome *outcome = HT_OUTCOME(plan->outcomes, index);
+    const char *path = plan->study->trials[index].video_path, *joint = plan->settings->analysed;
+    if (!can_find(plan, outcome->way))
+        outcome->way = HT_START_NONE;
+    plan->ways[outcome->way]++;
+    if (outcome->way == HT_START_NONE && joint)
+        ht_outcome_drop(outcome, HT_FATE_FAILED,
+                        "%s has no start point for %s; fill in point_%s_x and point_%s_y, or "
+                        "exclude the trial",
+                        path, joint, joint, joint);
+    else if (outcome->way == HT_START_NONE)
+        ht_outcome_drop(outcome, HT_FATE_FAILED, "%s has no start point; %s", path, HOW_TO_START);
+}
+
+/* Unless --joint says otherwise, the network follows the joints that other trials were given. */
+static bool prepare_hand(const planning *plan, ht_error *error) {
+    ht_settings *settings = plan->settings;
+    ht_track_request *request = &settings->clip.request;
+    if (are_named(plan) && !settings->joint) {
+        for (char **name = (char **)plan->names->pdata; *name; name++)
+            if (ht_hand_joint_find(*name) >= 0)
+                request->joints[request->joint_count++] = ht_hand_joint_find(*name);
+    } else if (!ht_joints_request(settings->joint, request, error)) {
+        return false;
+    }
+    if (!settings->analysed)
+        settings->analysed = ht_joints_foremost(settings->joint);
+    if (!settings->analysed)
+        settings->analysed = ht_joint_names[HT_INDEX_TIP];
+    return true;
+}
+
+static void note_ways(const planning *plan, const ht_progress *progress) {
+    const char *path = plan->study->table->header->path;
+    const ht_clip_settings *clip = &plan->settings->clip;
+    bool has_points = clip->request.point_count > 0;
+    for (size_t i = 0; i < plan->outcomes->len; i++)
+        has_points = has_points || plan->study->trials[i].start_count > 0;
+    if (has_points && ht_clip_ignores_points(clip))
+        ht_progress_note(progress, "%s", HT_POINTS_IGNORED);
+    else
+        note_unused_points(plan->study, &clip->request, progress);
+    if (plan->ways[HT_START_HAND] && plan->ways[HT_START_GIVEN])
+        ht_progress_note(progress,
+                         "%s: in %zu of %u trials there is no point, so the hand network follows "
+                         "%s; the others' points are taken to be the same joint",
+                         path, plan->ways[HT_START_HAND], plan->outcomes->len,
+                         plan->settings->analysed);
+}
+
+bool ht_starts_plan(const ht_study *study, ht_settings *settings, const ht_progress *progress,
+                    GArray *outcomes, ht_error *error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    planning plan = {study, settings, outcomes, .names = names};
+    if (!ht_clip_check(&settings->clip, error) || !check_points(study, settings, error) ||
+        !collect_names(&plan, error) || (are_named(&plan) && !choose_among_given(&plan, error)))
+        return false;
+    take_own_ways(&plan);
+    if (ht_clip_takes_examples(&settings->clip)) {
+        take_examples(&plan, false);
+        take_examples(&plan, true);
+    }
+    size_t wanted = ht_outcomes_count(outcomes, HT_FATE_USED);
+    for (size_t i = 0; i < outcomes->len; i++)
+        if (HT_OUTCOME(outcomes, i)->fate == HT_FATE_USED)
+            count_or_fail(&plan, i);
+    if (wanted == 0)
+        return true;
+    if (plan.ways[HT_START_NONE] == wanted && !are_named(&plan))
+        return ht_fail(error, "%s: no clip has a start point; %s", study->table->header->path,
+                       HOW_TO_START);
+    if (!(plan.ways[HT_START_HAND] ? prepare_hand(&plan, error) : choose_among_given(&plan, error)))
+        return false;
+    note_ways(&plan, progress);
+    return true;
+}
