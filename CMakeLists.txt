@@ -28,6 +28,8 @@ endforeach()
 target_link_options(handtrace PRIVATE
     LINKER:--whole-archive $<TARGET_FILE:libhandtrace> LINKER:--no-whole-archive)
 
+include(cmake/Install.cmake)
+
 # Tests and benchmarks are built one folder down.
 set(CMAKE_BUILD_RPATH $ORIGIN/../plugins)
 if(HANDTRACE_TESTS)

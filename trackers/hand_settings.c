@@ -10,7 +10,7 @@ static const ht_choice *hand_at(size_t index) {
 }
 
 ht_hand_settings ht_hand_defaults(void) {
-    return (ht_hand_settings){.hand = hand_at(0)->name};
+    return (ht_hand_settings){.hand = hand_at(0)->name, .threads = 1};
 }
 
 const ht_option ht_hand_options[] = {

@@ -13,14 +13,11 @@ enum {
 typedef struct {
     const char *models; /* a folder; NULL for the one that comes with the program */
     const char *hand;   /* which one to report */
+    int threads;        /* for the networks; no option, and no result depends on it */
 } ht_hand_settings;
 
 ht_hand_settings ht_hand_defaults(void);
 extern const ht_option ht_hand_options[];
-
-typedef struct {
-    double x, y;
-} ht_place;
 
 typedef struct {
     bool is_seen;    /* if not, the rest means nothing */
@@ -47,5 +44,12 @@ void ht_hand_watch_look(ht_hand_watch *watch, const ht_frame *frame,
 /* The slot that the settings ask for, by all that was seen so far. Fails if there is none, with a
  * message such as "no hand was found", to which the caller adds the file and the remedy. */
 bool ht_hand_watch_choose(const ht_hand_watch *watch, int *slot, ht_error *error);
+
+/* The same for `which`, any value of the option --hand. */
+bool ht_hand_watch_find(const ht_hand_watch *watch, const char *which, int *slot, ht_error *error);
+
+/* Whether what the slot showed at that time has since proved to be a hand. Ask after the last look,
+ * and drop the sightings that have not. */
+bool ht_hand_watch_vouches(const ht_hand_watch *watch, int slot, double time_seconds);
 
 #endif

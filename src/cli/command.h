@@ -47,7 +47,7 @@ int cli_fail(const ht_error *error);
 /* Writes a result to the -o file, or to standard output when there is none. */
 bool cli_write_result(const cli_call *call, const GString *content, ht_error *error);
 
-extern const cli_command cli_run, cli_probe, cli_track, cli_smooth, cli_features, cli_classify,
-    cli_simulate;
+extern const cli_command cli_run, cli_probe, cli_track, cli_landmarks, cli_smooth, cli_features,
+    cli_classify, cli_simulate;
 
 #endif

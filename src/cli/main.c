@@ -6,7 +6,8 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {
-    &cli_run, &cli_probe, &cli_track, &cli_smooth, &cli_features, &cli_classify, &cli_simulate,
+    &cli_run,    &cli_probe,    &cli_track,    &cli_landmarks,
+    &cli_smooth, &cli_features, &cli_classify, &cli_simulate,
 };
 enum {
     COMMAND_COUNT = G_N_ELEMENTS(commands)
