@@ -79,4 +79,4 @@ const ht_tracker_type ht_tracker_anchored = {
                  "again after a loss"},
     start,
     step,
-    finish};
+    .free = finish};

@@ -49,7 +49,7 @@ void ht_cutout_init(ht_cutout *cutout, const ht_tracker_start *start, int planes
     double pitch_px = ht_target_size(start->target) / SAMPLES_PER_TARGET;
     ht_view_init(&cutout->view, planes, pitch_px);
     ht_view_init(&cutout->scene_view, planes, pitch_px);
-    cutout->first_frame = start->frame;
+    cutout->scene = start->scene;
     cutout->first_pose = cutout->learned_pose = ht_target_pose(start->target);
     cutout->travelled = GUESS_TRAVEL;
     cutout->usual_misfit = FIRST_MISFIT;
@@ -74,7 +74,7 @@ static double samples_between(const ht_cutout *cutout, ht_pose first, ht_pose se
 static void look_around(ht_cutout *cutout, ht_fit fit, bool needs_scene) {
     bool is_away = samples_between(cutout, fit.pose, cutout->first_pose) > SCENE_DISTANCE;
     if (is_away || needs_scene) {
-        cut(&cutout->scene_view, cutout->first_frame, fit.pose, &cutout->shot.scene);
+        cut(&cutout->scene_view, cutout->scene, fit.pose, &cutout->shot.scene);
         cutout->layer_kernels->compare_scene(&cutout->layers, (float)fit.gain, &cutout->shot);
     }
     cutout->layer_kernels->look_behind(&cutout->layers, is_away, &cutout->shot);

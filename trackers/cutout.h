@@ -10,7 +10,7 @@ typedef struct {
     const ht_alignment_kernel_table *alignment_kernels;
     const ht_layer_kernel_table *layer_kernels;
     ht_view view, scene_view;
-    const ht_frame *first_frame;
+    const ht_frame *scene;
     ht_pose first_pose, learned_pose;
     double travelled; /* samples of motion that the evidence rests on */
     double usual_misfit, usual_tip_energy;

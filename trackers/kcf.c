@@ -81,9 +81,9 @@ static void finish(void *tracker) {
 }
 
 const ht_tracker_type ht_tracker_kcf = {
-    {"kcf", "the correlation filter alone"}, start, step, finish};
+    {"kcf", "the correlation filter alone"}, start, step, .free = finish};
 const ht_tracker_type ht_tracker_sct = {
     {"sct", "four correlation filters that attend to the target (Choi et al. 2016)"},
     start_sct,
     step,
-    finish};
+    .free = finish};

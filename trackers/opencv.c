@@ -54,6 +54,6 @@ static void finish(void *tracker) {
 }
 
 const ht_tracker_type ht_tracker_opencv_kcf = {
-    {"opencv-kcf", "OpenCV's KCF, to compare with"}, start_kcf, step, finish};
+    {"opencv-kcf", "OpenCV's KCF, to compare with"}, start_kcf, step, .free = finish};
 const ht_tracker_type ht_tracker_opencv_csrt = {
-    {"opencv-csrt", "OpenCV's CSRT, to compare with"}, start_csrt, step, finish};
+    {"opencv-csrt", "OpenCV's CSRT, to compare with"}, start_csrt, step, .free = finish};

@@ -87,7 +87,8 @@ void ht_search_candidates(ht_trail *trail, const ht_frame *frame, ht_finding pre
             trail->pursuit.course.pose.angle_radians = found.fit.pose.angle_radians;
             trail->sweeps = 0;
         }
-        if (trail->is_lost || merit(found) > merit(present) + MERIT_MARGIN)
+        if (trail->is_lost || (merit(found) > merit(present) + MERIT_MARGIN &&
+                               (!trail->is_on_probation || found.response > trail->best_response)))
             candidates->at[candidates->count++] = found;
     }
     ht_finding *best = candidates->at;
@@ -158,6 +159,10 @@ void ht_search_recover(ht_trail *trail, const ht_candidates *candidates, double 
         if (!retrace(trail, candidates->at[i].fit, now, &onward))
             continue;
         rewrite_history(trail);
+        trail->is_on_probation = !ht_senses_are_slow(&trail->senses) &&
+                                 trail->retraced->len < trail->step - 1 - trail->certain.step;
+        trail->found_seconds = now;
+        trail->best_response = candidates->at[i].response;
         trail->pursuit = onward;
         trail->is_lost = false;
         *finding = candidates->at[i];

@@ -9,7 +9,7 @@
 
 /* How to track: the same for every clip of a study. */
 typedef struct {
-    const char *tracker;
+    const char *tracker; /* NULL to go by whether there are points */
     const char *kernel;
     ht_hand_settings hands;
 } ht_tracker_settings;

@@ -4,6 +4,10 @@
 
 /* The poor fits that lead up to a loss were probably on their way to it. */
 static const double POOR_CONFIDENCE = 0.5;
+/* A knuckle can pass for the tip until the tip itself comes into sight. So what was found again by
+ * its look alone is not learned from, and has rivals, for a while or until its response is nearly
+ * the usual one. */
+static const double PROBATION_SECONDS = 0.25, CLEARING_SHARE = 0.8;
 enum {
     USUAL_RETRACE_STEPS = 1024
 };
@@ -37,6 +41,15 @@ static void lose(ht_trail *trail) {
         ht_history_revise(history, step, HT_LOST);
 }
 
+static bool has_served_probation(ht_trail *trail, const ht_frame *frame, ht_finding *finding) {
+    if (isnan(finding->response))
+        finding->response =
+            ht_finder_glance(&trail->senses.finder, frame, finding->fit.pose).response;
+    trail->best_response = MAX(trail->best_response, finding->response);
+    return fabs(frame->time_seconds - trail->found_seconds) > PROBATION_SECONDS ||
+           trail->best_response > CLEARING_SHARE * trail->senses.usual_response;
+}
+
 ht_sighting ht_trail_step(ht_trail *trail, const ht_frame *frame) {
     double now = frame->time_seconds;
     trail->step++;
@@ -46,15 +59,17 @@ ht_sighting ht_trail_step(ht_trail *trail, const ht_frame *frame) {
         if (finding.verdict == HT_ABSENT)
             lose(trail);
     }
+    if (trail->is_on_probation && !trail->is_lost)
+        trail->is_on_probation = !has_served_probation(trail, frame, &finding);
     ht_candidates candidates = {0};
-    if (finding.verdict != HT_CONVINCING)
+    if (finding.verdict != HT_CONVINCING || trail->is_on_probation)
         ht_search_candidates(trail, frame, finding, &candidates);
     if (candidates.count > 0)
         ht_search_recover(trail, &candidates, now, &finding);
-    else if (!trail->is_lost)
+    else if (!trail->is_lost && !trail->is_on_probation)
         ht_senses_learn(&trail->senses, frame, finding,
                         hypot(trail->pursuit.jolt_x, trail->pursuit.jolt_y));
-    if (finding.verdict == HT_CONVINCING) {
+    if (finding.verdict == HT_CONVINCING && !trail->is_on_probation) {
         trail->certain = (ht_mark){trail->step, finding.fit.pose};
         trail->certain_seconds = now;
         trail->sweeps = trail->idlers.added = 0;

@@ -25,6 +25,8 @@ typedef struct {
     int64_t step;
     ht_mark certain; /* the last convincing sighting */
     double certain_seconds;
+    bool is_on_probation;                /* found again by its look alone */
+    double found_seconds, best_response; /* since then */
     /* For the search: */
     double swept_seconds;
     size_t sweeps;        /* since the angle was last known */
