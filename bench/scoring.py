@@ -77,9 +77,17 @@ def table_from(*command: object) -> pd.DataFrame:
     return pd.read_csv(io.StringIO(result.stdout))
 
 
+def joint_of(table: pd.DataFrame, joint: str) -> pd.DataFrame:
+    return table.rename(columns={f"{joint}_x": "x", f"{joint}_y": "y"})
+
+
 def track(program: Path, clip: Clip, *options: object) -> pd.DataFrame:
+    command = [program, "track", clip.video, "--threads=1", *clip.options(), *options]
+    return compare(table_from(*command), clip)
+
+
+def compare(table: pd.DataFrame, clip: Clip) -> pd.DataFrame:
     """The track in the reference's frames, with its `error` in pixels and `visible`."""
-    table = table_from(program, "track", clip.video, "--threads=1", *clip.options(), *options)
     table = table.set_index("frame").loc[clip.reference.index]
     error = np.hypot(table.x - clip.reference.x, table.y - clip.reference.y)
     return table.assign(error=error, visible=clip.reference.visible == 1, limit=clip.tolerance_px)
@@ -94,6 +102,15 @@ def score(tracks: Sequence[pd.DataFrame]) -> Scores:
         rms_px=np.median([np.sqrt((each.error[each.visible] ** 2).mean()) for each in tracks]),
         median_px=seen.error.median(),
     )
+
+
+def jitter_at_rest(table: pd.DataFrame, guide: pd.DataFrame) -> float:
+    """The median distance of a position from the middle of its neighbours, in the frames where the
+    guide's running median moves by under 4 px in 8 frames."""
+    steady = guide[["x", "y"]].rolling(9, center=True).median()
+    travel = steady.shift(-4) - steady.shift(4)
+    kink = table[["x", "y"]].diff().diff().shift(-1) / 2
+    return float(np.hypot(kink.x, kink.y)[np.hypot(travel.x, travel.y) < 4].median())
 
 
 def peak_speed(program: Path, samples: pd.DataFrame) -> float:
