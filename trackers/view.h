@@ -23,14 +23,14 @@ typedef struct {
     const ht_patch_kernel_table *kernels;
     int planes;
     double pitch_px; /* between samples, at scale 1 */
-    ht_image full, shrunk;
-    /* What those images hold: */
+    ht_image band, shrunk;
+    /* What `shrunk` holds: */
     int64_t frame_index;
     ht_rect region; /* in shrunk pixels */
     int factor;
 } ht_view;
 
-/* Takes all the memory that cutting will ever need. */
+/* Takes all the memory that cutting needs, unless the target grows much. */
 void ht_view_init(ht_view *view, int planes, double pitch_px);
 void ht_view_clear(ht_view *view);
 
