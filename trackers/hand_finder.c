@@ -1,15 +1,13 @@
 /* The steps around the networks, and their constants, are those of MediaPipe Hands. */
 #include "trackers/hand_finder.h"
 
-#include "core/parallel.h"
-#include "trackers/hand_models.h"
+#include "trackers/hand_network.h"
 
 #include <math.h>
 
 enum {
     LANDMARK_SIDE = 224,
     SMALLEST_CROP_PX = 16,
-    MOST_THREADS = 4, /* the layers are too small to share among more */
 };
 
 /* The landmark network's outputs. */
@@ -29,26 +27,25 @@ enum {
 
 struct ht_hand_finder {
     const ht_clip_info *clip;
-    ht_network *palms, *landmarks;
+    ht_hand_network palms, landmarks;
     ht_cropper cropper;
 };
 
 ht_hand_finder *ht_hand_finder_new(const ht_hand_settings *settings, const ht_clip_info *clip,
                                    ht_error *error) {
-    int threads = MIN(MIN(settings->threads, ht_available_threads()), MOST_THREADS);
     g_autoptr(ht_hand_finder) self = g_new0(ht_hand_finder, 1);
     self->clip = clip;
-    self->palms = ht_hand_model_load(HT_PALM_MODEL, settings->models, threads, error);
-    if (self->palms)
-        self->landmarks = ht_hand_model_load(HT_LANDMARK_MODEL, settings->models, threads, error);
-    return self->landmarks ? g_steal_pointer(&self) : NULL;
+    if (!ht_hand_network_init(&self->palms, HT_PALM_MODEL, settings, error) ||
+        !ht_hand_network_init(&self->landmarks, HT_LANDMARK_MODEL, settings, error))
+        return NULL;
+    return g_steal_pointer(&self);
 }
 
 void ht_hand_finder_free(ht_hand_finder *finder) {
     if (!finder)
         return;
-    ht_network_free(finder->palms);
-    ht_network_free(finder->landmarks);
+    ht_hand_network_clear(&finder->palms);
+    ht_hand_network_clear(&finder->landmarks);
     ht_cropper_clear(&finder->cropper);
     g_free(finder);
 }
@@ -67,10 +64,10 @@ int ht_hand_finder_palms(ht_hand_finder *finder, const ht_frame *frame,
     const ht_clip_info *clip = finder->clip;
     ht_crop whole = {
         {(clip->width - 1) / 2.0, (clip->height - 1) / 2.0}, MAX(clip->width, clip->height), 0};
-    ht_cropper_cut(&finder->cropper, frame, whole, HT_PALM_SIDE, finder->palms->input.values);
-    blacken_beyond_frame(clip, whole.side_px, finder->palms->input.values);
-    finder->palms->run(finder->palms);
-    return ht_palms_read(finder->palms, whole, palms);
+    float *rgb = ht_hand_network_input(&finder->palms);
+    ht_cropper_cut(&finder->cropper, frame, whole, HT_PALM_SIDE, rgb);
+    blacken_beyond_frame(clip, whole.side_px, rgb);
+    return ht_palms_read(ht_hand_network_run(&finder->palms), whole, palms);
 }
 
 /* Goes by the palm and the fingers' first bones, which change least with the posture. */
@@ -112,13 +109,13 @@ ht_hand_sighting ht_hand_finder_joints(ht_hand_finder *finder, const ht_frame *f
                                        ht_crop crop) {
     if (!is_worth_cutting(finder->clip, crop))
         return (ht_hand_sighting){0};
-    ht_network *network = finder->landmarks;
-    ht_cropper_cut(&finder->cropper, frame, crop, LANDMARK_SIDE, network->input.values);
-    network->run(network);
+    ht_cropper_cut(&finder->cropper, frame, crop, LANDMARK_SIDE,
+                   ht_hand_network_input(&finder->landmarks));
+    const ht_network_port *outputs = ht_hand_network_run(&finder->landmarks);
 
-    const float *points = network->outputs[POINTS].values;
-    const float *metres = network->outputs[METRES].values;
-    double presence = network->outputs[PRESENCE].values[0];
+    const float *points = outputs[POINTS].values;
+    const float *metres = outputs[METRES].values;
+    double presence = outputs[PRESENCE].values[0];
     ht_hand hand = {.is_seen = presence >= 0.5,
                     .presence = presence,
                     .size_px = hand_length(points) / LANDMARK_SIDE * crop.side_px};
@@ -131,6 +128,6 @@ ht_hand_sighting ht_hand_finder_joints(ht_hand_finder *finder, const ht_frame *f
         hand.metres[joint][1] = turned.y;
         hand.metres[joint][2] = metres[2];
     }
-    return (ht_hand_sighting){hand, 2.0 * network->outputs[HANDEDNESS].values[0] - 1,
+    return (ht_hand_sighting){hand, 2.0 * outputs[HANDEDNESS].values[0] - 1,
                               crop_around(hand.joints)};
 }

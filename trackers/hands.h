@@ -7,7 +7,8 @@
 #include "trackers/joints.h"
 
 enum {
-    HT_MOST_HANDS = 2
+    HT_MOST_HANDS = 2,
+    HT_MOST_HAND_THREADS = 4, /* the networks' layers are too small to share among more */
 };
 
 typedef struct {

@@ -87,8 +87,8 @@ static int compare_scores(const void *first, const void *second) {
     return (a < b) - (a > b);
 }
 
-int ht_palms_read(const ht_network *detector, ht_crop seen, ht_palm palms[HT_MOST_PALMS]) {
-    const ht_network_port *rows = &detector->outputs[0], *logits = &detector->outputs[1];
+int ht_palms_read(const ht_network_port *outputs, ht_crop seen, ht_palm palms[HT_MOST_PALMS]) {
+    const ht_network_port *rows = &outputs[0], *logits = &outputs[1];
     g_autoptr(GArray) detections = g_array_new(FALSE, FALSE, sizeof(detection));
     for (int anchor = 0; anchor < (int)logits->count; anchor++)
         if (logits->values[anchor] >= 0) {

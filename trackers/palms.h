@@ -15,7 +15,7 @@ typedef struct {
     ht_crop crop; /* should hold the whole hand, upright */
 } ht_palm;
 
-/* The palms in `seen`, which the detector has just run on, best first. Returns their number. */
-int ht_palms_read(const ht_network *detector, ht_crop seen, ht_palm palms[HT_MOST_PALMS]);
+/* The palms in `seen`, by the detector's outputs for it, best first. Returns their number. */
+int ht_palms_read(const ht_network_port *outputs, ht_crop seen, ht_palm palms[HT_MOST_PALMS]);
 
 #endif

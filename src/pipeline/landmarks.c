@@ -131,8 +131,10 @@ bool ht_landmarks_table(const char *path, const ht_landmark_settings *settings, 
                         const ht_progress *progress, GString *csv, ht_error *error) {
     if (!check_settings(settings, error))
         return false;
-    /* Decoding is the lesser work by far, so the threads go to the networks. */
-    g_autoptr(ht_frame_source) source = ht_video_open(path, &settings->video, 1, error);
+    /* Decoding is the lesser work by far, so it gets the threads that the networks leave. */
+    int decoding_threads = MAX(1, threads - HT_MOST_HAND_THREADS);
+    g_autoptr(ht_frame_source) source =
+        ht_video_open(path, &settings->video, decoding_threads, error);
     ht_hand_settings hands = settings->hands;
     hands.threads = threads;
     g_autoptr(ht_hand_watch) watch =
