@@ -4,18 +4,26 @@
 
 #include <math.h>
 
+enum {
+    MOST_LOSS_NOTES = 5
+};
+
 static void note_losses(const cli_call *call, const ht_tracked *track) {
-    size_t first_lost = ht_tracked_lost_frames(track, 0);
-    bool are_alike = track->points.count > 1;
-    for (int point = 1; point < track->points.count; point++)
-        are_alike = are_alike && ht_tracked_lost_frames(track, point) == first_lost;
-    for (int point = 0; point < (are_alike ? 1 : track->points.count); point++) {
-        const char *name = are_alike ? "each point" : track->points.names[point];
+    size_t least = track->frames, most = 0;
+    bool are_many = track->points.count > MOST_LOSS_NOTES;
+    for (int point = 0; point < track->points.count; point++) {
+        const char *name = track->points.names[point];
         size_t lost = ht_tracked_lost_frames(track, point);
-        if (lost)
+        least = MIN(least, lost);
+        most = MAX(most, lost);
+        if (lost && !are_many)
             ht_progress_note(call->progress, "%s: %s is lost in %zu of %zu frames", call->input,
                              name ? name : "the point", lost, track->frames);
     }
+    if (most && are_many)
+        ht_progress_note(call->progress,
+                         "%s: each point is lost in between %zu and %zu of %zu frames", call->input,
+                         least, most, track->frames);
 }
 
 /* Neither file need exist. */
@@ -71,6 +79,13 @@ static bool plan_start(const cli_call *call, ht_settings *settings, ht_error *er
     return true;
 }
 
+static bool track_clip(const cli_call *call, const ht_settings *settings, GArray *rows,
+                       ht_error *error) {
+    g_autoptr(ht_frame_source) source =
+        ht_video_open(call->input, &settings->clip.video, settings->work.threads, error);
+    return source && ht_clip_track(source, &settings->clip, call->progress, rows, error);
+}
+
 static int fail_tracking(ht_error *error) {
     ht_clip_advise(error, "give the pixel to follow with --point X,Y, or, if the camera is fixed, "
                           "use --start motion");
@@ -85,14 +100,13 @@ static int run(cli_call *call) {
     if (!check_overlay(call, &settings.overlay, &error) || !plan_start(call, &settings, &error))
         return cli_fail(&error);
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(ht_track_row));
-    ht_clip_info info;
-    int exit_code = ht_clip_track(call->input, &settings.clip, settings.work.threads,
-                                  call->progress, rows, &info, &error)
-                        ? CLI_DONE
-                        : fail_tracking(&error);
+    int exit_code = track_clip(call, &settings, rows, &error) ? CLI_DONE : fail_tracking(&error);
     if (rows->len == 0)
         return exit_code;
     ht_tracked track = ht_tracked_of(&settings.clip, rows->data, rows->len);
+    if (ht_clip_way(&settings.clip) == HT_START_MOTION)
+        ht_progress_note(call->progress, "%s: started at %.1f,%.1f, the leading tip of what moves",
+                         call->input, track.rows->x, track.rows->y);
     note_losses(call, &track);
     g_autoptr(GString) table = ht_tracked_table(&track);
     if (!cli_write_result(call, table, &error))

@@ -1,2 +1,3 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
-ht_module(pipeline PkgConfig::JANSSON)
+pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET GLOBAL libwebp)
+ht_module(pipeline PkgConfig::JANSSON PkgConfig::WEBP)

@@ -2,13 +2,14 @@
 
 #include "datasets/samples.h"
 #include "datasets/writer.h"
+#include "trackers/mover.h"
 
 #include <math.h>
 #include <string.h>
 
 /* Four decimals are far below any tracker's noise, and a track then gives the same features
  * whether it comes from memory or from its file. */
-static double rounded(double value) {
+double ht_track_rounded(double value) {
     return round(value * 1e4) / 1e4;
 }
 
@@ -73,12 +74,13 @@ ht_start_way ht_clip_way(const ht_clip_settings *settings) {
 }
 
 void ht_clip_settle(ht_clip_settings *settings) {
+    if (ht_clip_way(settings) != HT_START_GIVEN)
+        settings->request.point_frame = -1;
     if (ht_clip_way(settings) != HT_START_HAND) {
         settings->request.joint_count = 0;
         return;
     }
     settings->request.point_count = 0;
-    settings->request.point_frame = -1;
     /* With --start hand, a named tracker is meant for the clips that have points. */
     if (!ht_clip_ignores_points(settings))
         settings->tracker.tracker = NULL;
@@ -106,13 +108,16 @@ int ht_points_find(const ht_point_names *points, const char *name) {
     return -1;
 }
 
-bool ht_clip_track(const char *path, const ht_clip_settings *settings, int threads,
-                   const ht_progress *progress, GArray *rows, ht_clip_info *info, ht_error *error) {
-    g_autoptr(ht_frame_source) source = ht_video_open(path, &settings->video, threads, error);
-    if (!source)
-        return false;
-    *info = source->info;
-    return ht_track(source, &settings->request, &settings->tracker, progress, rows, error);
+bool ht_clip_track(ht_frame_source *source, const ht_clip_settings *settings,
+                   const ht_progress *progress, GArray *rows, ht_error *error) {
+    ht_track_request request = settings->request;
+    if (ht_clip_way(settings) == HT_START_MOTION) {
+        request.point_count = 1;
+        if (!ht_mover_find(source, &request, &request.points[0], error) ||
+            !source->seek(source, 0, error))
+            return false;
+    }
+    return ht_track(source, &request, &settings->tracker, progress, rows, error);
 }
 
 void ht_clip_advise(ht_error *error, const char *other_ways) {
@@ -159,9 +164,9 @@ GString *ht_tracked_table(const ht_tracked *track) {
         ht_csv_number(csv, row_at(track, frame, 0)->time_seconds);
         for (int point = 0; point < track->points.count; point++) {
             const ht_track_row *row = row_at(track, frame, point);
-            ht_csv_number(csv, rounded(row->x));
-            ht_csv_number(csv, rounded(row->y));
-            ht_csv_number(csv, rounded(row->confidence));
+            ht_csv_number(csv, ht_track_rounded(row->x));
+            ht_csv_number(csv, ht_track_rounded(row->y));
+            ht_csv_number(csv, ht_track_rounded(row->confidence));
             ht_csv_text(csv, isnan(row->x) ? "lost" : "ok");
         }
         ht_csv_end_row(csv);
@@ -174,8 +179,8 @@ ht_series *ht_tracked_series(const ht_tracked *track, int point) {
     for (size_t frame = 0; frame < track->frames; frame++) {
         const ht_track_row *row = row_at(track, frame, point);
         series->time_seconds[frame] = row->time_seconds;
-        series->position[0][frame] = rounded(row->x);
-        series->position[1][frame] = rounded(row->y);
+        series->position[0][frame] = ht_track_rounded(row->x);
+        series->position[1][frame] = ht_track_rounded(row->y);
     }
     return series;
 }

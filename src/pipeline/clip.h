@@ -49,10 +49,10 @@ ht_point_names ht_clip_points(const ht_clip_settings *settings);
 /* The index of the point called `name`, or -1. A point without a name answers to any. */
 int ht_points_find(const ht_point_names *points, const char *name);
 
-/* Appends to `rows` as ht_track does. When the clip breaks off it fails, and `rows` holds the track
- * until then. `info` is filled once the clip is open. */
-bool ht_clip_track(const char *path, const ht_clip_settings *settings, int threads,
-                   const ht_progress *progress, GArray *rows, ht_clip_info *info, ht_error *error);
+/* Appends to `rows` as ht_track does, after finding the start by motion if that is the clip's way.
+ * When the clip breaks off it fails, and `rows` holds the track until then. */
+bool ht_clip_track(ht_frame_source *source, const ht_clip_settings *settings,
+                   const ht_progress *progress, GArray *rows, ht_error *error);
 
 /* If the tracker failed because it saw no hand, adds the other ways to start to its message. */
 void ht_clip_advise(ht_error *error, const char *other_ways);
@@ -65,6 +65,9 @@ typedef struct {
 } ht_tracked;
 
 ht_tracked ht_tracked_of(const ht_clip_settings *settings, const void *rows, size_t row_count);
+
+/* A position or confidence as a track's file has it. */
+double ht_track_rounded(double value);
 
 size_t ht_tracked_lost_frames(const ht_tracked *track, int point);
 

@@ -123,6 +123,9 @@ static ht_report_trial report_trial(const ht_outcome *outcome, GStringChunk *tex
         .clock = outcome->clock,
         .frame_count = outcome->frames,
         .lost_frames = outcome->lost_frames,
+        .way = outcome->way,
+        .example = outcome->example ? outcome->example->trial : NULL,
+        .start = outcome->start,
         .movement = outcome->measurement ? &outcome->measurement->summary : NULL,
     };
 }

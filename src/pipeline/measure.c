@@ -7,6 +7,7 @@
 #include "datasets/writer.h"
 #include "kinematics/movement.h"
 #include "pipeline/starts.h"
+#include "pipeline/trial.h"
 #include "pipeline/workers.h"
 
 #include <math.h>
@@ -17,13 +18,10 @@ enum {
     TRIALS_PER_STEP = 1024
 };
 
-static const char OTHER_WAYS[] =
-    "give point_x and point_y in trials.csv for one trial of each participant, and the others are "
-    "found by appearance; or, if the camera is fixed, use --start motion";
-
 typedef struct {
     size_t trial;
     double file_bytes, frames;
+    size_t example; /* its index plus one, or 0 for none */
 } clip_task;
 
 typedef struct {
@@ -34,16 +32,8 @@ typedef struct {
     GArray *outcomes;
     size_t first_trial; /* of the step that the threads are in */
     GArray *clips;      /* clip_task, in the order of tracking */
-    int threads_per_clip;
+    ht_trial_tracker tracker;
 } measuring;
-
-/* Followed by the track's rows. */
-typedef struct {
-    bool whole;
-    char clock[128];
-    double frames_per_second;
-    ht_error error;
-} clip_reply;
 
 static void measure_series(const measuring *job, size_t index, const ht_series *series) {
     const ht_trial *trial = &job->study->trials[index];
@@ -95,25 +85,8 @@ static size_t trial_of(const measuring *job, size_t task) {
 }
 
 static void track_clip(void *context, size_t task, const ht_progress *progress, GByteArray *reply) {
-    const measuring *job = context;
-    const ht_trial *trial = &job->study->trials[trial_of(job, task)];
-    ht_clip_settings settings = clip_settings(job, trial_of(job, task));
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(ht_track_row));
-    ht_clip_info info = {.clock = ""};
-    clip_reply head = {0};
-    if (HT_OUTCOME(job->outcomes, trial_of(job, task))->example)
-        ht_error_set(&head.error, HT_ERROR_INPUT,
-                     "%s has no start point; fill in point_x and point_y", trial->video_path);
-    else
-        head.whole = ht_clip_track(trial->video_path, &settings, job->threads_per_clip, progress,
-                                   rows, &info, &head.error);
-    if (!head.whole)
-        ht_clip_advise(&head.error, OTHER_WAYS);
-    head.frames_per_second = info.frames_per_second;
-    g_strlcpy(head.clock, info.clock, sizeof head.clock);
-    g_byte_array_append(reply, (const guint8 *)&head, sizeof head);
-    if (rows->len > 0)
-        g_byte_array_append(reply, (const guint8 *)rows->data, rows->len * sizeof(ht_track_row));
+    measuring *job = context;
+    ht_trial_track(&job->tracker, trial_of(job, task), progress, reply);
 }
 
 static void keep_remark(void *context, size_t task, const char *message) {
@@ -134,10 +107,12 @@ static ht_point_loss *count_losses(const ht_tracked *track) {
 static bool take_track(const measuring *job, size_t index, const GByteArray *reply,
                        ht_error *error) {
     ht_outcome *outcome = HT_OUTCOME(job->outcomes, index);
-    const clip_reply *head = (const clip_reply *)reply->data;
+    const ht_trial_reply *head = (const ht_trial_reply *)reply->data;
+    size_t before_rows = sizeof *head + head->start_bytes;
     ht_clip_settings clip = clip_settings(job, index);
-    ht_tracked track =
-        ht_tracked_of(&clip, head + 1, (reply->len - sizeof *head) / sizeof(ht_track_row));
+    ht_tracked track = ht_tracked_of(&clip, reply->data + before_rows,
+                                     (reply->len - before_rows) / sizeof(ht_track_row));
+    outcome->start = g_memdup2(head + 1, head->start_bytes);
     int analysed = ht_points_find(&track.points, job->settings->analysed);
     outcome->clock = *head->clock ? g_intern_string(head->clock) : NULL;
     outcome->frames_per_second = head->frames_per_second;
@@ -163,24 +138,29 @@ static bool finish_clip(void *context, size_t task, const GByteArray *reply, con
     size_t index = trial_of(job, task);
     if (reply && !take_track(job, index, reply, error))
         return false;
+    ht_outcome *outcome = HT_OUTCOME(job->outcomes, index);
     if (!reply)
-        ht_outcome_drop(HT_OUTCOME(job->outcomes, index), HT_FATE_FAILED,
-                        "%s: the process that was reading it died (%s); convert the video with "
+        ht_outcome_drop(outcome, HT_FATE_FAILED,
+                        "%s: the process that was reading it%s died (%s); convert the video with "
                         "ffmpeg, or exclude the trial",
-                        job->study->trials[index].video_path, death);
+                        job->study->trials[index].video_path,
+                        outcome->example ? " or its example" : "", death);
     ht_outcome_tell(HT_OUTCOME(job->outcomes, index), job->progress);
     return true;
 }
 
 static int compare_longest_first(const void *first, const void *second) {
     const clip_task *a = first, *b = second;
+    if (a->example != b->example)
+        return a->example < b->example ? -1 : 1;
     if (a->file_bytes != b->file_bytes)
         return a->file_bytes > b->file_bytes ? -1 : 1;
     return (a->frames < b->frames) - (a->frames > b->frames);
 }
 
 /* The longest clips go first, so that no worker is left with one at the end. They are judged by
- * their size, since only a worker may open them. */
+ * their size, since only a worker may open them. Those of one example stay together, since a worker
+ * remembers only the last. */
 static bool measure_videos(measuring *job, ht_error *error) {
     g_autoptr(GArray) clips = job->clips = g_array_new(FALSE, FALSE, sizeof(clip_task));
     for (size_t i = 0; i < job->outcomes->len; i++) {
@@ -188,18 +168,21 @@ static bool measure_videos(measuring *job, ht_error *error) {
         ht_outcome_tell(HT_OUTCOME(job->outcomes, i), job->progress);
         if (HT_OUTCOME(job->outcomes, i)->fate != HT_FATE_USED)
             continue;
+        const ht_outcome *example = HT_OUTCOME(job->outcomes, i)->example;
         struct stat status;
         ht_track_request request = clip_settings(job, i).request;
         clip_task task = {i, stat(trial->video_path, &status) == 0 ? (double)status.st_size : 0,
                           request.end_frame < 0 ? INFINITY
-                                                : (double)request.end_frame - request.start_frame};
+                                                : (double)request.end_frame - request.start_frame,
+                          example ? ht_outcome_index(job->outcomes, example) + 1 : 0};
         g_array_append_val(clips, task);
     }
     if (clips->len == 0)
         return true;
     g_array_sort(clips, compare_longest_first);
     int threads = job->settings->work.threads, workers = (int)MIN((guint)threads, clips->len);
-    job->threads_per_clip = (threads + workers - 1) / workers;
+    job->tracker = (ht_trial_tracker){job->study, job->settings, job->outcomes,
+                                      .threads = (threads + workers - 1) / workers};
     ht_tasks tasks = {clips->len,    workers,    job,         "tracking",
                       job->progress, track_clip, keep_remark, finish_clip};
     return ht_workers_run(&tasks, error);

@@ -5,6 +5,7 @@ static void clear_outcome(void *element) {
     g_free(outcome->reason);
     g_free(outcome->remarks);
     g_free(outcome->track_name);
+    g_free(outcome->start);
     g_free(outcome->losses);
     g_free(outcome->measurement);
 }

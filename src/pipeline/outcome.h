@@ -38,6 +38,7 @@ struct ht_outcome {
     double frames_per_second;
     ht_start_way way;
     const ht_outcome *example;   /* whose point is sought, in a start by appearance */
+    ht_start_record *start;      /* NULL if there is no track */
     size_t frames, lost_frames;  /* of the point that is analysed */
     ht_point_loss *losses;       /* for each named point, then one without a name; or NULL */
     ht_measurement *measurement; /* NULL when the trial has no features */

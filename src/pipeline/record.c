@@ -11,6 +11,13 @@ static const char *const FATE_NAMES[HT_FATE_COUNT] = {
     [HT_FATE_FAILED] = "failed",
 };
 
+static const char *const WAY_NAMES[HT_START_WAYS] = {
+    [HT_START_GIVEN] = "given",
+    [HT_START_APPEARANCE] = "appearance",
+    [HT_START_MOTION] = "motion",
+    [HT_START_HAND] = "hand_network",
+};
+
 static const char *const VERDICT_NAMES[] = {
     [HT_VERDICT_TOLD_APART] = "told_apart",
     [HT_VERDICT_NOTHING_FOUND] = "nothing_found",
@@ -58,6 +65,26 @@ static json_t *losses_record(const ht_point_loss *losses) {
     return record;
 }
 
+static json_t *start_record(const ht_outcome *outcome) {
+    json_t *record = json_pack("{ss}", "way", WAY_NAMES[outcome->way]);
+    set_text(record, "example_trial", outcome->example ? outcome->example->trial : NULL);
+    const ht_start_record *start = outcome->start;
+    if (!start)
+        return record;
+    ht_place place = start->points[start->analysed];
+    json_object_update_new(record, json_pack("{sI sf sf}", "frame", (json_int_t)start->frame, "x",
+                                             place.x, "y", place.y));
+    if (start->point_count == 1)
+        return record;
+    json_t *points = json_object();
+    for (int i = 0; i < start->point_count; i++)
+        json_object_set_new(
+            points, outcome->losses[i].name,
+            json_pack("[oo]", number_value(start->points[i].x), number_value(start->points[i].y)));
+    json_object_set_new(record, "points", points);
+    return record;
+}
+
 static json_t *trial_record(const ht_outcome *outcome) {
     json_t *record =
         json_pack("{ss ss}", "participant", outcome->participant, "trial", outcome->trial);
@@ -67,6 +94,8 @@ static json_t *trial_record(const ht_outcome *outcome) {
     set_text(record, "reason", outcome->reason);
     set_text(record, "remarks", outcome->remarks);
     set_text(record, "video", outcome->video);
+    if (outcome->way != HT_START_NONE)
+        json_object_set_new(record, "start", start_record(outcome));
     if (outcome->clock) {
         set_text(record, "track", outcome->frames > 0 ? outcome->track_name : NULL);
         set_text(record, "clock", outcome->clock);

@@ -57,9 +57,11 @@ ht_clip_settings ht_trial_clip_settings(const ht_study *study, const GArray *out
     ht_clip_settings clip = own_settings(&study->trials[index], settings);
     const ht_outcome *example = HT_OUTCOME(outcomes, index)->example;
     ht_error already_checked;
-    if (example)
+    if (example) {
+        clip.request.point_frame = -1;
         merge_points(&study->trials[ht_outcome_index(outcomes, example)], &settings->clip.request,
                      &clip.request, &already_checked);
+    }
     ht_clip_settle(&clip);
     return clip;
 }
@@ -210,7 +212,10 @@ static bool prepare_hand(const planning *plan, ht_error *error) {
         settings->analysed = ht_joints_foremost(settings->joint);
     if (!settings->analysed)
         settings->analysed = ht_joint_names[HT_INDEX_TIP];
-    return true;
+    static const ht_clip_info any_clip = {.width = 640, .height = 480, .frames_per_second = 30};
+    g_autoptr(ht_hand_watch) watch =
+        ht_hand_watch_new(&settings->clip.tracker.hands, &any_clip, error);
+    return watch != NULL;
 }
 
 static void note_ways(const planning *plan, const ht_progress *progress) {

@@ -65,6 +65,9 @@ static void append_sections(GString *page, const ht_overview *overview) {
     const ht_report_input *input = overview->input;
     bool evaluated = input->evaluation != NULL, moved = overview->movement_count > 0;
     bool tracked = input->in_video_pixels && input->trial_count;
+    bool started = false;
+    for (size_t i = 0; i < input->trial_count; i++)
+        started = started || input->trials[i].way != HT_START_NONE;
     const struct {
         const char *name, *heading;
         void (*append)(GString *page, const ht_overview *overview);
@@ -75,6 +78,7 @@ static void append_sections(GString *page, const ht_overview *overview) {
         {"importance", "Feature importance", ht_section_importance, evaluated},
         {"confusion", "Confusion matrices", ht_section_confusion, evaluated},
         {"trials", "Trials", ht_section_trials, true},
+        {"starts", "Start points", ht_section_starts, started},
         {"quality", "Tracking quality", ht_section_quality, moved || tracked},
         {"method", "Method", ht_section_method, true},
     };

@@ -12,6 +12,7 @@
 
 #include "classifiers/evaluate.h"
 #include "filters/smooth.h"
+#include "report/start.h"
 #include "report/summary.h"
 
 /* Any text may be NULL. */
@@ -23,6 +24,10 @@ typedef struct {
 
     const char *clock;               /* where the video's times came from */
     size_t frame_count, lost_frames; /* of the whole track; 0 without a video */
+
+    ht_start_way way;
+    const char *example;          /* the trial whose point was sought by appearance */
+    const ht_start_record *start; /* NULL if there is no track */
 
     const ht_movement_summary *movement; /* NULL if none was measured */
 } ht_report_trial;

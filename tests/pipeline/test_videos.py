@@ -48,7 +48,7 @@ def test_bad_clips_fail_alone_and_any_threads_give_the_same_bytes(clip, tmp_path
         (".\\good.mp4", clip, None),
         ("cut.mp4", clip, "cut.mp4"),
         ("good.mp4", [900, 10], "outside"),
-        ("good.mp4", ["", ""], "point_x"),
+        ("good.mp4", ["", ""], "that of trial 4 cannot be used"),
         ("", clip, "no video"),
     ]
     write_trials(study, [], [["p", i, video, *point] for i, (video, point, _) in enumerate(cases)])

@@ -1,0 +1,31 @@
+/* Starting and tracking one trial of a study. This is what a worker process does. */
+#ifndef HT_PIPELINE_TRIAL_H
+#define HT_PIPELINE_TRIAL_H
+
+#include "pipeline/plan.h"
+#include "trackers/likeness.h"
+
+typedef struct {
+    const ht_study *study;
+    const ht_settings *settings;
+    const GArray *outcomes;
+    int threads;
+    /* The latest example, which the next trial is likely to need again. Start from zeros. */
+    const ht_outcome *example;
+    ht_likeness *likeness;
+    ht_error example_error; /* why there is no likeness */
+} ht_trial_tracker;
+
+/* Followed by the start record, if there is one, and then by the track's rows. */
+typedef struct {
+    bool whole;
+    char clock[128];
+    double frames_per_second;
+    size_t start_bytes; /* padded, so that the rows are aligned */
+    ht_error error;
+} ht_trial_reply;
+
+void ht_trial_track(ht_trial_tracker *tracker, size_t index, const ht_progress *progress,
+                    GByteArray *reply);
+
+#endif
