@@ -55,6 +55,8 @@ int main(int count, char **arguments) {
     }
     ht_video_settings settings = ht_video_defaults();
     ht_error error;
+    /* The first opening loads FFmpeg, which a program does only once. */
+    ht_frame_source_free(ht_video_open(arguments[1], &settings, 1, &error));
     double start = now_seconds(), window_seconds[2] = {0};
     g_autoptr(ht_frame_source) source =
         ht_video_open(arguments[1], &settings, (int)strtol(arguments[2], NULL, 10), &error);

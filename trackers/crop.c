@@ -2,11 +2,6 @@
 
 #include <math.h>
 
-/* A large crop is read and shrunk a band at a time, which keeps it in the processor's cache. */
-enum {
-    BAND_PIXELS = 1 << 16
-};
-
 ht_place ht_crop_place(ht_crop crop, double across, double down) {
     double x = crop.side_px * cos(crop.angle_radians), y = crop.side_px * sin(crop.angle_radians);
     return (ht_place){crop.centre.x + across * x - down * y, crop.centre.y + across * y + down * x};
@@ -14,32 +9,6 @@ ht_place ht_crop_place(ht_crop crop, double across, double down) {
 
 double ht_crop_upright_angle(ht_place bottom, ht_place top) {
     return atan2(top.x - bottom.x, bottom.y - top.y);
-}
-
-void ht_cropper_clear(ht_cropper *cropper) {
-    ht_image_clear(&cropper->band);
-    ht_image_clear(&cropper->shrunk);
-}
-
-/* `region` is in shrunk pixels. */
-static void read_shrunk(ht_cropper *cropper, const ht_patch_kernel_table *kernels,
-                        const ht_frame *frame, ht_rect region, int factor) {
-    if (factor == 1) {
-        frame->read_region(frame, region, 3, &cropper->shrunk);
-        return;
-    }
-    ht_image_shape(&cropper->shrunk, region.width, region.height, 3);
-    int band_rows = MAX(1, BAND_PIXELS / (region.width * factor * factor));
-    for (int row = 0; row < region.height; row += band_rows) {
-        ht_image part = cropper->shrunk;
-        part.height = MIN(band_rows, region.height - row);
-        for (int plane = 0; plane < 3; plane++)
-            part.plane[plane] = ht_image_row(&cropper->shrunk, plane, row);
-        ht_rect pixels = {region.x * factor, (region.y + row) * factor, region.width * factor,
-                          part.height * factor};
-        frame->read_region(frame, pixels, 3, &cropper->band);
-        kernels->shrink(&cropper->band, factor, &part);
-    }
 }
 
 static float unit_of_level(float level) {
@@ -60,8 +29,7 @@ static void store_rgb(const ht_picture *tile, int side, float *rgb) {
         }
 }
 
-void ht_cropper_cut(ht_cropper *cropper, const ht_frame *frame, ht_crop crop, int side,
-                    float *rgb) {
+void ht_crop_cut(ht_shrinker *shrinker, const ht_frame *frame, ht_crop crop, int side, float *rgb) {
     const ht_patch_kernel_table *kernels = HT_SELECT_KERNELS(ht_patch_kernels, ht_cpu_best_isa());
     /* A sample blends two pixels each way. Shrinking just so far that none is skipped prevents
      * aliasing, and keeps the sharpness that the networks were trained on. */
@@ -73,7 +41,7 @@ void ht_cropper_cut(ht_cropper *cropper, const ht_frame *frame, ht_crop crop, in
     double middle = (side - 1) / 2.0, reach = middle * (fabs(step_x) + fabs(step_y)) + 0.01;
     int extent = (int)(2 * reach) + 3;
     ht_rect region = {(int)floor(x - reach), (int)floor(y - reach), extent, extent};
-    read_shrunk(cropper, kernels, frame, region, factor);
+    ht_shrinker_read(shrinker, kernels, frame, region, factor, 3);
 
     /* In tiles of one patch; the last of a row or column overlaps the one before. */
     for (int row = 0; row < side; row += HT_PATCH_SIDE)
@@ -84,7 +52,7 @@ void ht_cropper_cut(ht_cropper *cropper, const ht_frame *frame, ht_crop crop, in
                             (float)(y - region.y + across * step_y + down * step_x), (float)step_x,
                             (float)step_y};
             ht_picture tile;
-            kernels->sample(&cropper->shrunk, grid, &tile);
+            kernels->sample(&shrinker->shrunk, grid, &tile);
             store_rgb(&tile, side, rgb + 3 * (top * side + left));
         }
 }

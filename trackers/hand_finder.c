@@ -28,7 +28,7 @@ enum {
 struct ht_hand_finder {
     const ht_clip_info *clip;
     ht_hand_network palms, landmarks;
-    ht_cropper cropper;
+    ht_shrinker shrinker;
 };
 
 ht_hand_finder *ht_hand_finder_new(const ht_hand_settings *settings, const ht_clip_info *clip,
@@ -46,7 +46,7 @@ void ht_hand_finder_free(ht_hand_finder *finder) {
         return;
     ht_hand_network_clear(&finder->palms);
     ht_hand_network_clear(&finder->landmarks);
-    ht_cropper_clear(&finder->cropper);
+    ht_shrinker_clear(&finder->shrinker);
     g_free(finder);
 }
 
@@ -65,7 +65,7 @@ int ht_hand_finder_palms(ht_hand_finder *finder, const ht_frame *frame,
     ht_crop whole = {
         {(clip->width - 1) / 2.0, (clip->height - 1) / 2.0}, MAX(clip->width, clip->height), 0};
     float *rgb = ht_hand_network_input(&finder->palms);
-    ht_cropper_cut(&finder->cropper, frame, whole, HT_PALM_SIDE, rgb);
+    ht_crop_cut(&finder->shrinker, frame, whole, HT_PALM_SIDE, rgb);
     blacken_beyond_frame(clip, whole.side_px, rgb);
     return ht_palms_read(ht_hand_network_run(&finder->palms), whole, palms);
 }
@@ -109,8 +109,8 @@ ht_hand_sighting ht_hand_finder_joints(ht_hand_finder *finder, const ht_frame *f
                                        ht_crop crop) {
     if (!is_worth_cutting(finder->clip, crop))
         return (ht_hand_sighting){0};
-    ht_cropper_cut(&finder->cropper, frame, crop, LANDMARK_SIDE,
-                   ht_hand_network_input(&finder->landmarks));
+    ht_crop_cut(&finder->shrinker, frame, crop, LANDMARK_SIDE,
+                ht_hand_network_input(&finder->landmarks));
     const ht_network_port *outputs = ht_hand_network_run(&finder->landmarks);
 
     const float *points = outputs[POINTS].values;

@@ -6,10 +6,6 @@
 enum {
     SPARE_SAMPLES = 3
 };
-/* Large windows are read and shrunk a band at a time, which keeps them in the cache. */
-enum {
-    BAND_PX = 48
-};
 
 /* Averaging squares of pixels first keeps widely spaced samples from aliasing. */
 static int shrink_factor(double pitch_px) {
@@ -24,14 +20,11 @@ void ht_view_init(ht_view *view, int planes, double pitch_px) {
     /* Samples are at most this many shrunk pixels apart. */
     const double widest_pitch = 1.65;
     int side = (int)(HT_PATCH_SIDE * M_SQRT2 * widest_pitch) + 2 * (SPARE_SAMPLES + 3);
-    int factor = shrink_factor(pitch_px) + 1;
-    ht_image_shape(&view->shrunk, side, side, planes);
-    ht_image_shape(&view->band, side * factor, MAX(BAND_PX, factor), planes);
+    ht_shrinker_reserve(&view->shrinker, side, shrink_factor(pitch_px) + 1, planes);
 }
 
 void ht_view_clear(ht_view *view) {
-    ht_image_clear(&view->band);
-    ht_image_clear(&view->shrunk);
+    ht_shrinker_clear(&view->shrinker);
 }
 
 static bool contains(ht_rect outer, ht_rect inner) {
@@ -40,30 +33,13 @@ static bool contains(ht_rect outer, ht_rect inner) {
            inner.y + inner.height <= outer.y + outer.height;
 }
 
-static void read_shrunk(ht_view *view, const ht_frame *frame, ht_rect region, int factor) {
-    ht_image_shape(&view->shrunk, region.width, region.height, view->planes);
-    for (int top = 0, rows = MAX(1, BAND_PX / factor); top < region.height; top += rows) {
-        ht_image part = view->shrunk;
-        part.height = MIN(rows, region.height - top);
-        for (int plane = 0; plane < view->planes; plane++)
-            part.plane[plane] = ht_image_row(&view->shrunk, plane, top);
-        ht_rect pixels = {region.x * factor, (region.y + top) * factor, region.width * factor,
-                          part.height * factor};
-        frame->read_region(frame, pixels, view->planes, &view->band);
-        view->kernels->shrink(&view->band, factor, &part);
-    }
-}
-
 static void load(ht_view *view, const ht_frame *frame, ht_rect needed, int factor) {
     if (view->frame_index == frame->index && view->factor == factor &&
         contains(view->region, needed))
         return;
     ht_rect region = {needed.x - SPARE_SAMPLES, needed.y - SPARE_SAMPLES,
                       needed.width + 2 * SPARE_SAMPLES, needed.height + 2 * SPARE_SAMPLES};
-    if (factor > 1)
-        read_shrunk(view, frame, region, factor);
-    else
-        frame->read_region(frame, region, view->planes, &view->shrunk);
+    ht_shrinker_read(&view->shrinker, view->kernels, frame, region, factor, view->planes);
     view->frame_index = frame->index;
     view->region = region;
     view->factor = factor;
@@ -82,7 +58,7 @@ void ht_view_cut(ht_view *view, const ht_frame *frame, ht_pose pose, ht_picture 
     ht_grid grid = {(float)(x - view->region.x - HT_PATCH_CENTRE * (step_x - step_y)),
                     (float)(y - view->region.y - HT_PATCH_CENTRE * (step_y + step_x)),
                     (float)step_x, (float)step_y};
-    view->kernels->sample(&view->shrunk, grid, picture);
+    view->kernels->sample(&view->shrinker.shrunk, grid, picture);
 }
 
 ht_pose ht_view_shift(const ht_view *view, ht_pose pose, double across, double down) {

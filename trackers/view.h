@@ -2,8 +2,7 @@
 #ifndef HT_TRACKERS_VIEW_H
 #define HT_TRACKERS_VIEW_H
 
-#include "core/frames.h"
-#include "trackers/patch.h"
+#include "trackers/shrinker.h"
 
 #include <math.h>
 
@@ -23,8 +22,8 @@ typedef struct {
     const ht_patch_kernel_table *kernels;
     int planes;
     double pitch_px; /* between samples, at scale 1 */
-    ht_image band, shrunk;
-    /* What `shrunk` holds: */
+    ht_shrinker shrinker;
+    /* What it holds: */
     int64_t frame_index;
     ht_rect region; /* in shrunk pixels */
     int factor;

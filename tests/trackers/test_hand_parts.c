@@ -28,9 +28,9 @@ static void read_formula(const ht_frame *frame, ht_rect region, int planes, ht_i
 static float *cut(formula_frame frame, ht_crop crop) {
     frame.frame.read_region = read_formula;
     float *rgb = g_new(float, SIDE *SIDE * 3);
-    ht_cropper cropper = {0};
-    ht_cropper_cut(&cropper, &frame.frame, crop, SIDE, rgb);
-    ht_cropper_clear(&cropper);
+    ht_shrinker shrinker = {0};
+    ht_crop_cut(&shrinker, &frame.frame, crop, SIDE, rgb);
+    ht_shrinker_clear(&shrinker);
     return rgb;
 }
 
