@@ -166,7 +166,8 @@ GArray *ht_look_search(ht_look *look, const ht_frame *frame, const ht_clip_info 
     look->near.view.frame_index = look->far.view.frame_index = -1;
     cutout->view.frame_index = cutout->scene_view.frame_index = -1;
     /* A target that covers everything leaves nothing to be dismissed as scenery. */
-    ht_tracker_start anywhere = {frame, .clip = clip, .target = {.width = INFINITY, .height = INFINITY}};
+    ht_tracker_start anywhere = {frame, .clip = clip,
+                                 .target = {.width = INFINITY, .height = INFINITY}};
     GArray *places = g_array_new(FALSE, FALSE, sizeof(ht_resemblance));
     double scale = usual.scale;
     double size_px = scale * ht_target_size(look->target), same_px = SAME_PLACE * size_px;

@@ -12,6 +12,9 @@ enum {
     MOST_SHAPE_STEPS = 5
 };
 
+/* In spacings: across the whole picture at the default size, yet bounded for a tiny box. */
+static const double FURTHEST_REACH = 26;
+
 static void keep_strongest(ht_match matches[HT_SWEEP_MATCHES], ht_match match, double same_px) {
     int place = HT_SWEEP_MATCHES - 1;
     for (int i = 0; i < HT_SWEEP_MATCHES; i++)
@@ -49,14 +52,16 @@ int ht_sweep(ht_finder *finder, const ht_tracker_start *start, const ht_frame *f
     double sample_px = finder->view.pitch_px * centre.scale, spacing_px = SPACING * sample_px;
     for (int i = 0; i < HT_SWEEP_MATCHES; i++)
         matches[i] = (ht_match){0};
+    double reach = MIN(reach_px / spacing_px, FURTHEST_REACH);
+    int most = (int)reach;
     /* A grid through the centre, over the picture and up to half a spacing beyond it. */
     int left = (int)ceil(-centre.x / spacing_px - 0.5),
         top = (int)ceil(-centre.y / spacing_px - 0.5);
     int right = (int)floor((clip->width - centre.x) / spacing_px + 0.5);
     int bottom = (int)floor((clip->height - centre.y) / spacing_px + 0.5);
-    for (int row = top; row <= bottom; row++)
-        for (int column = left; column <= right; column++) {
-            if (hypot(row, column) * spacing_px > reach_px)
+    for (int row = MAX(top, -most); row <= MIN(bottom, most); row++)
+        for (int column = MAX(left, -most); column <= MIN(right, most); column++) {
+            if (hypot(row, column) > reach)
                 continue;
             ht_pose pose = centre;
             pose.x += column * spacing_px;
