@@ -3,7 +3,6 @@
  * that case the pass starts over with other guesses, and goes on with the one that does best. */
 #include "trackers/trail.h"
 
-static const float OUTLINE_RADII[] = {8, 4, 15};
 static const double PATIENCE_SECONDS = 0.05, YOUNG_SIZES = 1.5;
 
 typedef struct {
@@ -13,7 +12,7 @@ typedef struct {
 
 static void *start(const ht_tracker_start *given, G_GNUC_UNUSED ht_error *error) {
     anchored *self = g_new(anchored, 1);
-    *self = (anchored){ht_trail_new(given, OUTLINE_RADII[0]), .guesses_tried = 1};
+    *self = (anchored){ht_trail_new(given, ht_outline_radii[0]), .guesses_tried = 1};
     return self;
 }
 
@@ -21,7 +20,7 @@ static void *start(const ht_tracker_start *given, G_GNUC_UNUSED ht_error *error)
 static ht_sighting start_over(anchored *self, size_t guess) {
     ht_trail *old = self->trail;
     ht_history *history = old->start.history;
-    self->trail = ht_trail_new(&old->start, OUTLINE_RADII[guess]);
+    self->trail = ht_trail_new(&old->start, ht_outline_radii[guess]);
     self->guess = guess;
     ht_sighting seen = HT_LOST;
     for (int64_t step = 1; step <= old->step; step++) {
@@ -46,7 +45,7 @@ static bool has_failed_young(const ht_trail *trail) {
 static ht_sighting try_other_guesses(anchored *self) {
     size_t best = self->guess;
     double best_px = progress_px(self->trail);
-    while (self->guesses_tried < G_N_ELEMENTS(OUTLINE_RADII)) {
+    while (self->guesses_tried < G_N_ELEMENTS(ht_outline_radii)) {
         ht_sighting seen = start_over(self, self->guesses_tried++);
         /* Barely further is no better: a real obstacle stops every guess at about one place. */
         if (progress_px(self->trail) < best_px + self->trail->senses.size_px / 4)
@@ -62,7 +61,7 @@ static ht_sighting try_other_guesses(anchored *self) {
 static ht_sighting step(void *tracker, const ht_frame *frame) {
     anchored *self = tracker;
     ht_sighting seen = ht_trail_step(self->trail, frame);
-    if (has_failed_young(self->trail) && self->guesses_tried < G_N_ELEMENTS(OUTLINE_RADII))
+    if (has_failed_young(self->trail) && self->guesses_tried < G_N_ELEMENTS(ht_outline_radii))
         seen = try_other_guesses(self);
     self->trail->start.history->settled_step = self->trail->certain.step;
     return seen;

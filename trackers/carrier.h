@@ -12,13 +12,17 @@ typedef struct {
 
 typedef struct {
     GArray *clues;     /* an ht_clue for each frame so far */
-    ht_senses *senses; /* NULL while the joint is not carried */
+    ht_senses *senses; /* NULL until the first place; they outlast a loss */
+    bool is_carrying;
     ht_pursuit onward, back;
-    ht_carrier_mark anchored; /* the last place that agreed with the steps */
+    ht_carrier_mark convinced; /* the last convincing step */
+    ht_carrier_mark anchored;  /* the last place that agreed with the steps */
     ht_carrier_mark left;   /* where the track before the present one ends; NaN if there is none */
     guint back_at, back_to; /* the clues that `back` is at and is to reach */
-    bool was_contradicted;
-    double drift_variance; /* since the last place */
+    bool is_confirmed;      /* by a second place */
+    bool is_contradicted;
+    double contradicted_seconds; /* since when */
+    double drift_variance;       /* since the last place */
 } ht_carrier;
 
 void ht_carrier_init(ht_carrier *carrier);
@@ -27,8 +31,9 @@ void ht_carrier_clear(ht_carrier *carrier);
 /* Adds the frame's clue. */
 void ht_carrier_step(ht_carrier *carrier, const ht_frame *frame);
 
-/* Adds a place to the last clue: the centre of `start`'s target. If the joint was lost or is
- * clearly elsewhere, starts again from there, and wants to go back as far as the clue `earliest`.
+/* Adds a place to the last clue, unless it knows better: the centre of `start`'s target. If the
+ * joint was lost or is clearly elsewhere, starts again from there, and wants to go back as far as
+ * the clue `earliest`.
  */
 void ht_carrier_anchor(ht_carrier *carrier, const ht_tracker_start *start, double variance,
                        guint earliest);

@@ -39,8 +39,8 @@ static double seconds_between_looks(const job *work, double now) {
     for (const hand *each = work->hands; each < work->hands + HT_MOST_HANDS; each++)
         for (int joint = 0; joint < work->joint_count; joint++) {
             const ht_carrier *carrier = &each->carriers[joint];
-            bool is_sure = carrier->senses && !carrier->was_contradicted &&
-                           carrier->drift_variance < DRIFT_TO_LOOK * each->variance;
+            bool is_sure =
+                carrier->is_carrying && carrier->drift_variance < DRIFT_TO_LOOK * each->variance;
             if (!is_sure && now - each->seen_seconds < CARRIED_SECONDS + MISSED_SECONDS)
                 return QUICKEST_SECONDS;
             is_carried |= is_sure && each->seen_seconds == work->looked_seconds;
@@ -55,8 +55,8 @@ static ht_place travel_of(const job *work, const hand *moving) {
     int count = 0;
     for (int joint = 0; joint < work->joint_count; joint++) {
         const ht_carrier *carrier = &moving->carriers[joint];
-        count += carrier->senses != NULL;
-        for (guint i = moving->seen_at + 1; carrier->senses && i <= work->at; i++) {
+        count += carrier->is_carrying;
+        for (guint i = moving->seen_at + 1; carrier->is_carrying && i <= work->at; i++) {
             sum.x += ht_carrier_clue(carrier, i)->step.x;
             sum.y += ht_carrier_clue(carrier, i)->step.y;
         }
@@ -125,6 +125,14 @@ static void take_frame(job *work, const ht_frame *frame) {
         look(work, frame);
 }
 
+/* Enough for the usual going back, from one quick look to the next. More is decoded again. */
+static int64_t kept_frames(const job *work) {
+    double frames = 2 * QUICKEST_SECONDS * work->passage->source->info.frames_per_second;
+    return seconds_between_looks(work, work->looked_seconds) == CARRIED_SECONDS
+               ? 0
+               : 2 + (int64_t)frames;
+}
+
 static bool take_frames(job *work, ht_error *error) {
     const ht_passage *passage = work->passage;
     for (int64_t index = passage->given_frame->index; index <= passage->last_index; index++) {
@@ -133,12 +141,8 @@ static bool take_frames(job *work, ht_error *error) {
             return false;
         if (!frame)
             break;
-        double now = frame->time_seconds;
         take_frame(work, frame);
-        if (seconds_between_looks(work, now) == CARRIED_SECONDS)
-            ht_reel_forget_before(passage->reel, index);
-        else
-            ht_reel_forget_before(passage->reel, passage->given_frame->index + work->earliest);
+        ht_reel_forget_before(passage->reel, index - kept_frames(work));
         ht_progress_step(passage->progress, "tracking", work->at++, passage->frame_total);
     }
     return true;

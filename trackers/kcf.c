@@ -63,7 +63,7 @@ static ht_sighting step(void *tracker, const ht_frame *frame) {
                     !ht_clip_contains(self->clip, match.pose.x, match.pose.y) ||
                     !is_on_course(self, match.pose, now);
     if (self->is_lost)
-        return (ht_sighting){NAN, NAN, confidence};
+        return HT_LOST;
 
     ht_course_update(&self->course, match.pose, now);
     if (learning_is_due) {

@@ -6,7 +6,6 @@
 
 #include "trackers/sweep.h"
 
-static const float OUTLINE_RADII[] = {8, 4, 15};
 /* In target sizes. */
 static const double FAR_SIZE = 3, ENOUGH_TRAVEL = 4, LESSON_TRAVEL = 0.2, SAME_PLACE = 0.25,
                     NEARBY = 2;
@@ -79,11 +78,11 @@ static ht_look *learn_with_outline(ht_tracker_start start, ht_reel *reel, int64_
 
 /* A wrong first guess at the outline loses the point as soon as it moves. */
 ht_look *ht_look_learn(ht_tracker_start start, ht_reel *reel, int64_t last) {
-    ht_look *best = learn_with_outline(start, reel, last, OUTLINE_RADII[0]);
-    for (size_t guess = 1; guess < G_N_ELEMENTS(OUTLINE_RADII) && best->trail->is_lost &&
+    ht_look *best = learn_with_outline(start, reel, last, ht_outline_radii[0]);
+    for (size_t guess = 1; guess < G_N_ELEMENTS(ht_outline_radii) && best->trail->is_lost &&
                            !ht_senses_are_mature(&best->trail->senses);
          guess++) {
-        ht_look *other = learn_with_outline(start, reel, last, OUTLINE_RADII[guess]);
+        ht_look *other = learn_with_outline(start, reel, last, ht_outline_radii[guess]);
         bool is_better = other->travel_px > best->travel_px;
         ht_look_free(is_better ? best : other);
         best = is_better ? other : best;

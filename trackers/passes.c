@@ -2,6 +2,8 @@
  * given, if the track starts before it, and then forward. */
 #include "trackers/passes.h"
 
+#include "trackers/target.h"
+
 enum {
     SMALLEST_BOX_PX = 4
 };
@@ -27,32 +29,22 @@ static void pass_clear(pass *self) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(pass, pass_clear)
 
-/* A fingertip with some surroundings, in footage that frames an arm's reach. */
-static double default_size_px(const ht_clip_info *clip) {
-    double short_side = MIN(clip->width, clip->height);
-    return MAX(0.08 * short_side, MIN(48, short_side / 4));
-}
-
-static bool find_target(const ht_frame_source *source, ht_start_point point, ht_target *target,
+static bool find_target(const ht_clip_info *clip, ht_start_point point, ht_target *target,
                         ht_error *error) {
-    const ht_clip_info *clip = &source->info;
     bool is_box = point.is_box;
     if (is_box && (MIN(point.width, point.height) < SMALLEST_BOX_PX || point.width > clip->width ||
                    point.height > clip->height))
         return ht_fail(error,
-                       "%s: the box is %g by %g pixels; give one of at least %d pixels a side that "
+                       "the box is %g by %g pixels; give one of at least %d pixels a side that "
                        "fits the %dx%d picture",
-                       source->name, point.width, point.height, SMALLEST_BOX_PX, clip->width,
-                       clip->height);
+                       point.width, point.height, SMALLEST_BOX_PX, clip->width, clip->height);
     if (!ht_clip_contains(clip, point.x, point.y))
         return ht_fail(error,
-                       "%s: the %s %g,%g is outside the %dx%d picture; give it in pixels from the "
+                       "the %s %g,%g is outside the %dx%d picture; give it in pixels from the "
                        "top left corner",
-                       source->name, is_box ? "box's centre" : "point", point.x, point.y,
-                       clip->width, clip->height);
-    double size = default_size_px(clip);
-    *target = (ht_target){point.x, point.y, is_box ? point.width : size,
-                          is_box ? point.height : size, is_box};
+                       is_box ? "box's centre" : "point", point.x, point.y, clip->width,
+                       clip->height);
+    *target = ht_target_of(point, clip);
     return true;
 }
 
@@ -70,8 +62,10 @@ static bool start_pass(const job *work, pass *self, ht_error *error) {
         ht_tracker_start start = {passage->given_frame,   passage->given_frame,
                                   &passage->source->info, passage->settings,
                                   work->targets[point],   history};
-        if (!(self->trackers[point] = self->type->start(&start, error)))
+        if (!(self->trackers[point] = self->type->start(&start, error))) {
+            ht_error_prefix(error, "%s", passage->source->name);
             return false;
+        }
         self->count++;
         history->rows = g_array_new(FALSE, FALSE, sizeof(ht_track_row));
         add_row(history, start.frame);
@@ -123,9 +117,16 @@ bool ht_track_points(const ht_passage *passage, GArray *rows, ht_error *error) {
     const ht_track_request *request = passage->request;
     job work = {passage, .frames_done = 0};
     for (int point = 0; point < request->point_count; point++)
-        if (!find_target(passage->source, request->points[point], &work.targets[point], error))
+        if (!find_target(&passage->source->info, request->points[point], &work.targets[point],
+                         error)) {
+            if (request->points[point].name)
+                ht_error_prefix(error, "%s", request->points[point].name);
+            ht_error_prefix(error, "%s", passage->source->name);
             return false;
-    return (request->start_frame == passage->given_frame->index ||
-            track_to(&work, request->start_frame, rows, error)) &&
-           track_to(&work, passage->last_index, rows, error);
+        }
+    bool is_whole = request->start_frame == passage->given_frame->index ||
+                    track_to(&work, request->start_frame, rows, error);
+    /* Damage on the way back is no reason to give up the rest. */
+    ht_error second_error;
+    return track_to(&work, passage->last_index, rows, is_whole ? error : &second_error) && is_whole;
 }

@@ -10,6 +10,7 @@ struct ht_reel {
     ht_frame_source *source;
     int64_t position;  /* of the frame that the source gives next; -1 when unknown */
     int64_t forgotten; /* no slot holds a frame before this */
+    int64_t earliest;  /* going back reads nothing before this */
     ht_frame *pinned;
     int capacity;
     ht_frame *slots[]; /* frame i can only be in slot i % capacity */
@@ -63,7 +64,7 @@ static int64_t stretch_start(const ht_reel *reel, int64_t index) {
     if (index == reel->position || !reel->pinned)
         return index;
     if (held(reel, index + 1))
-        return MAX(0, index - reel->capacity + 1);
+        return MAX(MIN(reel->earliest, index), index - reel->capacity + 1);
     /* Going on again: only reading past the frame before tells whether the clip ends here. */
     return MAX(0, index - 1);
 }
@@ -77,6 +78,10 @@ bool ht_reel_get(ht_reel *reel, int64_t index, const ht_frame **frame, ht_error 
 
 void ht_reel_pin(ht_reel *reel, const ht_frame *frame) {
     reel->pinned = g_steal_pointer(&reel->slots[frame->index % reel->capacity]);
+}
+
+void ht_reel_limit(ht_reel *reel, int64_t earliest) {
+    reel->earliest = earliest;
 }
 
 void ht_reel_forget_before(ht_reel *reel, int64_t index) {

@@ -18,6 +18,9 @@ bool ht_reel_get(ht_reel *reel, int64_t index, const ht_frame **frame, ht_error 
 /* Keeps the frame last lent for as long as the reel lives. Only one frame can be pinned. */
 void ht_reel_pin(ht_reel *reel, const ht_frame *frame);
 
+/* Says that frames before this one are of no use, and may be damaged. */
+void ht_reel_limit(ht_reel *reel, int64_t earliest);
+
 /* Says that frames before this one are unlikely to be asked for again. */
 void ht_reel_forget_before(ht_reel *reel, int64_t index);
 

@@ -19,6 +19,11 @@ static const double MERIT_MARGIN = 0.06;
  * to be plausible, with a response this many times that of any rival. */
 static const double STANDING_OUT = 1.3, STANDING_OUT_SECONDS = 0.35;
 
+/* What lies still may be scenery that the arm has uncovered, unless it is this many sizes from
+ * where the point was lost, with this share of the usual response. It is followed back for so long
+ * to see it move. */
+static const double RESTING_NEAR = 1, RESTING_SHARE = 0.7, STILL_SECONDS = 0.5;
+
 static bool is_same_place(const ht_trail *trail, ht_pose first, ht_pose second) {
     return ht_pose_distance(first, second) < SAME_PLACE * trail->senses.size_px;
 }
@@ -107,12 +112,13 @@ static bool is_look_alike(const ht_trail *trail, int64_t step, ht_finding findin
 }
 
 /* Follows a candidate back, into `retraced`. If it proves to be the point, gives its pursuit. */
-static bool retrace(ht_trail *trail, ht_fit candidate, double now, ht_pursuit *onward) {
+static bool retrace(ht_trail *trail, ht_finding found, double now, ht_pursuit *onward) {
+    ht_fit candidate = found.fit;
+    bool is_clear = found.response > RESTING_SHARE * trail->senses.usual_response;
     ht_pursuit back = *onward = ht_pursuit_from(candidate, now);
     g_array_set_size(trail->retraced, 0);
-    /* What lies still elsewhere may be scenery that the arm has uncovered. */
-    bool has_come = is_same_place(trail, candidate.pose, trail->certain.pose) ||
-                    is_same_place(trail, candidate.pose, trail->pursuit.course.pose);
+    bool has_come = ht_pose_distance(candidate.pose, trail->pursuit.course.pose) <
+                    (is_clear ? RESTING_NEAR : SAME_PLACE) * trail->senses.size_px;
     for (int64_t step = trail->step - 1; step >= trail->certain.step; step--) {
         const ht_frame *frame = ht_history_frame(trail->start.history, step);
         if (!frame)
@@ -126,7 +132,8 @@ static bool retrace(ht_trail *trail, ht_fit candidate, double now, ht_pursuit *o
             onward->course.time_seconds = now;
             onward->jolt_x = onward->jolt_y = 0;
         }
-        if (finding.verdict == HT_ABSENT)
+        if (finding.verdict == HT_ABSENT ||
+            (!has_come && fabs(now - frame->time_seconds) > STILL_SECONDS))
             break;
         if (is_look_alike(trail, step, finding)) {
             add_mark(&trail->look_alikes, trail->step, candidate.pose);
@@ -156,7 +163,7 @@ void ht_search_recover(ht_trail *trail, const ht_candidates *candidates, double 
                        ht_finding *finding) {
     for (int i = 0; i < candidates->count; i++) {
         ht_pursuit onward;
-        if (!retrace(trail, candidates->at[i].fit, now, &onward))
+        if (!retrace(trail, candidates->at[i], now, &onward))
             continue;
         rewrite_history(trail);
         trail->is_on_probation = !ht_senses_are_slow(&trail->senses) &&

@@ -7,7 +7,8 @@ enum {
 
 void ht_shrinker_reserve(ht_shrinker *shrinker, int side, int factor, int planes) {
     ht_image_shape(&shrinker->shrunk, side, side, planes);
-    ht_image_shape(&shrinker->band, side * factor, MAX(BAND_PX, factor), planes);
+    if (factor > 1)
+        ht_image_shape(&shrinker->band, side * factor, MAX(BAND_PX, factor), planes);
 }
 
 void ht_shrinker_clear(ht_shrinker *shrinker) {

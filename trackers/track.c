@@ -48,5 +48,9 @@ bool ht_track(ht_frame_source *source, const ht_track_request *request,
         return ht_fail(error, "%s: has no frame %d; 'handtrace probe' counts its frames",
                        source->name, (int)given);
     ht_reel_pin(reel, passage.given_frame);
+    ht_reel_limit(reel, first);
+    if (request->end_frame >= source->info.frame_count)
+        ht_progress_note(progress, "%s: the end frame is %d, but the last one is %d", source->name,
+                         request->end_frame, (int)source->info.frame_count - 1);
     return (type->track ? type->track : ht_track_points)(&passage, rows, error);
 }

@@ -2,6 +2,8 @@
 
 #include "trackers/search.h"
 
+const float ht_outline_radii[] = {8, 4, 15};
+
 /* The poor fits that lead up to a loss were probably on their way to it. */
 static const double POOR_CONFIDENCE = 0.5;
 /* A knuckle can pass for the tip until the tip itself comes into sight. So what was found again by

@@ -13,7 +13,7 @@ typedef struct {
 
 /* The latest few marks of some kind. */
 typedef struct {
-    ht_mark at[4];
+    ht_mark at[64];
     size_t added;
 } ht_marks;
 
@@ -35,7 +35,9 @@ typedef struct {
     GArray *retraced;     /* of ht_sighting, the latest first */
 } ht_trail;
 
-/* `outline_radius` is as for ht_layers_guess. */
+/* First guesses at the outline, as for ht_layers_guess, in the order to try them. */
+extern const float ht_outline_radii[3];
+
 ht_trail *ht_trail_new(const ht_tracker_start *start, float outline_radius);
 void ht_trail_free(ht_trail *trail);
 

@@ -17,10 +17,9 @@ void ht_view_init(ht_view *view, int planes, double pitch_px) {
                       .planes = planes,
                       .pitch_px = pitch_px,
                       .frame_index = -1};
-    /* Samples are at most this many shrunk pixels apart. */
-    const double widest_pitch = 1.65;
-    int side = (int)(HT_PATCH_SIDE * M_SQRT2 * widest_pitch) + 2 * (SPARE_SAMPLES + 3);
-    ht_shrinker_reserve(&view->shrinker, side, shrink_factor(pitch_px) + 1, planes);
+    int factor = shrink_factor(pitch_px);
+    int side = (int)(HT_PATCH_SIDE * M_SQRT2 * pitch_px / factor) + 2 * (SPARE_SAMPLES + 3);
+    ht_shrinker_reserve(&view->shrinker, side, factor, planes);
 }
 
 void ht_view_clear(ht_view *view) {

@@ -29,7 +29,7 @@ typedef struct {
     int factor;
 } ht_view;
 
-/* Takes all the memory that cutting needs, unless the target grows much. */
+/* Takes all the memory that cutting needs, unless the target changes its size. */
 void ht_view_init(ht_view *view, int planes, double pitch_px);
 void ht_view_clear(ht_view *view);
 

@@ -240,6 +240,11 @@ bool ht_reach_find(const ht_motion *motion, size_t first, size_t last,
     if (is_only_noise(motion, first, last, reach->extent))
         return ht_fail(error, "no movement stands out from the noise; check that the right point "
                               "was followed");
+    if (reach->extent < settings->least_distance)
+        return ht_fail(error,
+                       "no movement: the point goes only %.2g from its start; check that the right "
+                       "point was followed, or lower --least-distance",
+                       reach->extent);
     reach->turn = find_turn(motion, first, far, last);
     size_t departure = find_departure(motion, first, reach->extent);
     size_t peak = fastest(speed, departure, reach->turn);

@@ -19,7 +19,7 @@ static const ht_choice *segment_choice(size_t index) {
 
 ht_segment_settings ht_segment_defaults(void) {
     return (ht_segment_settings){
-        .segment = "auto", .threshold_percent = NAN, .threshold_speed = NAN};
+        .segment = "auto", .threshold_percent = NAN, .threshold_speed = NAN, .least_distance = NAN};
 }
 
 const ht_option ht_segment_options[] = {
@@ -29,6 +29,9 @@ const ht_option ht_segment_options[] = {
      HT_OPTION_NUMBER, offsetof(ht_segment_settings, threshold_percent), .maximum = 99},
     {"threshold-speed", "SPEED", "start and end it at this speed, in the positions' unit a second",
      HT_OPTION_NUMBER, offsetof(ht_segment_settings, threshold_speed), .maximum = 1e12},
+    {"least-distance", "DISTANCE",
+     "leave out a trial whose point goes less far (default: 8 pixels for videos, none for samples)",
+     HT_OPTION_NUMBER, offsetof(ht_segment_settings, least_distance), .maximum = 1e12},
     {0},
 };
 

@@ -11,6 +11,7 @@ typedef struct {
      */
     double threshold_percent; /* of the peak speed */
     double threshold_speed;
+    double least_distance; /* that a movement must cover; NaN for no such rule */
 } ht_segment_settings;
 
 ht_segment_settings ht_segment_defaults(void);

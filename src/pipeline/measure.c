@@ -14,6 +14,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+/* A point that missed the finger drifts by a few pixels, too smoothly to pass for noise. */
+static const double LEAST_TRACKED_PX = 8;
 enum {
     TRIALS_PER_STEP = 1024
 };
@@ -41,9 +43,12 @@ static void measure_series(const measuring *job, size_t index, const ht_series *
     ht_trial_events events = {trial->stimulus_seconds, trial->onset_seconds,
                               isnan(trial->offset_seconds) ? trial->grasp_seconds
                                                            : trial->offset_seconds};
+    ht_segment_settings segmenting = job->settings->segmenting;
+    if (!job->study->samples && isnan(segmenting.least_distance))
+        segmenting.least_distance = LEAST_TRACKED_PX;
     ht_error reason;
-    g_autoptr(ht_movement) movement = ht_movement_measure(
-        series, &events, &job->settings->smoothing, &job->settings->segmenting, &reason);
+    g_autoptr(ht_movement) movement =
+        ht_movement_measure(series, &events, &job->settings->smoothing, &segmenting, &reason);
     if (!movement) {
         if (job->settings->analysed)
             ht_error_prefix(&reason, "%s", job->settings->analysed);

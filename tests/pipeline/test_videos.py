@@ -38,6 +38,15 @@ def write_trials(study, extra_columns, rows):
     (study / "trials.csv").write_text(as_csv([header, *rows]))
 
 
+def test_a_point_that_missed_the_finger_is_left_out(clip, tmp_path):
+    study, out = tmp_path / "study", tmp_path / "out"
+    missed = [["p", x, "good.mp4", x, 15] for x in (60, 160, 260)]
+    write_trials(study, [], [["p", "hit", "good.mp4", *clip], *missed])
+    handtrace("run", study, "-o", out)
+    hit, *others = record(out)["trials"]
+    assert hit["status"] == "used" and all("no movement" in each["reason"] for each in others)
+
+
 def test_bad_clips_fail_alone_and_any_threads_give_the_same_bytes(clip, tmp_path):
     study, out = tmp_path / "study", tmp_path / "out"
     cut_off(study)

@@ -23,6 +23,8 @@ static void read_region(const ht_frame *frame, ht_rect region, int planes, ht_im
     ht_image_shape(image, region.width, region.height, planes);
     drawn_place tip = clip->tip(frame->time_seconds);
     double light = 1 + clip->flicker * sin(2 * M_PI * 100 * frame->time_seconds);
+    if (frame->time_seconds > clip->dark_from && frame->time_seconds < clip->dark_to)
+        light = 0;
     for (int row = 0; row < region.height; row++)
         for (int column = 0; column < region.width; column++) {
             int x = CLAMP(region.x + column, 0, clip->source.info.width - 1);

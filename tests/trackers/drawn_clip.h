@@ -15,6 +15,7 @@ typedef struct {
     double twin_offset_px;              /* if not 0, a second finger lies this far below */
     double post_left, post_right;       /* hides what is between */
     double flicker;                     /* the light's swing, as a share */
+    double dark_from, dark_to;          /* seconds in which nothing shows */
     int64_t breaks_at;                  /* 0 for a whole clip */
     /* Counted: */
     int64_t position, frames_read;

@@ -71,12 +71,24 @@ static void steps_that_no_place_confirms_are_soon_not_believed(G_GNUC_UNUSED voi
     assert_true(isnan(fused[240].x) && isnan(fused[COUNT - 1].x));
 }
 
+static void a_stretch_that_no_hand_could_jump_to_is_lost(G_GNUC_UNUSED void **state) {
+    ht_clue clues[COUNT];
+    ht_sighting fused[COUNT];
+    plant(clues);
+    clues[198].step_variance = clues[204].step_variance = INFINITY;
+    clues[200].place.y += 50;
+    ht_fuse(clues, COUNT, fused);
+    for (int i = 0; i < COUNT; i++)
+        assert_int_equal(isnan(fused[i].x) != 0, i >= 198 && i < 204);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_places_share_a_disagreement_by_their_variances),
         cmocka_unit_test(places_set_the_level_and_leave_the_steps),
         cmocka_unit_test(nothing_is_made_up_where_the_steps_break),
         cmocka_unit_test(steps_that_no_place_confirms_are_soon_not_believed),
+        cmocka_unit_test(a_stretch_that_no_hand_could_jump_to_is_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -67,6 +67,16 @@ def test_a_hidden_hand_is_lost_and_then_followed_from_its_first_frame(high_speed
     assert np.hypot(ours.x - truth.x, ours.y - truth.y).max() < 6
 
 
+def test_a_fingertip_behind_a_post_is_not_guessed(high_speed, tmp_path):
+    clip, truth = high_speed
+    x, y = truth.x[237], truth.y[237]
+    post = f"drawbox={x - 25:.0f}:{y - 70:.0f}:50:170:gray:fill"
+    ffmpeg("-i", clip, "-vf", post, "-preset", "ultrafast", "-crf", 15, tmp_path / "post.mp4")
+    ours = track(tmp_path / "post.mp4")
+    assert np.hypot(ours.x - truth.x, ours.y - truth.y).max() < 10
+    assert ours.status[237] == "lost" and ours.x[(truth.x - x).abs() > 70].notna().all()
+
+
 def test_all_joints_agree_with_the_network_and_with_any_number_of_threads():
     video = shared("footage/desk-pointing/cam0_test.mp4")
     span = ["--start-frame=100", "--end-frame=115"]

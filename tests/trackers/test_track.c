@@ -119,6 +119,32 @@ static void a_tip_that_leaves_the_picture_is_lost_until_it_returns(G_GNUC_UNUSED
     }
 }
 
+static void a_finger_that_comes_to_rest_unseen_is_found_there(G_GNUC_UNUSED void **state) {
+    drawn_clip clip = drawn_clip_of(reach, 230);
+    clip.dark_from = 0.22;
+    clip.dark_to = 0.35;
+    g_autoptr(GArray) rows = track(&clip, request_at(&clip, 0));
+    assert_true(isnan(row_at(rows, 150).x));
+    for (guint i = 176; i < rows->len; i++)
+        assert_close(error_px(&clip, row_at(rows, i)), 0, 0.5);
+}
+
+static void damage_before_the_point_costs_only_what_lies_beyond_it(G_GNUC_UNUSED void **state) {
+    for (int start = 0; start <= 50; start += 50) {
+        drawn_clip clip = drawn_clip_of(reach, 100);
+        clip.breaks_at = 40;
+        ht_track_request request = request_at(&clip, 70);
+        request.start_frame = start;
+        g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(ht_track_row));
+        ht_tracker_settings settings = ht_tracker_defaults();
+        ht_error error;
+        assert_int_equal(ht_track(&clip.source, &request, &settings, NULL, rows, &error),
+                         start > 40);
+        assert_in_range(row_at(rows, 0).frame, MAX(start, 41), start ? 50 : 70);
+        assert_int_equal(row_at(rows, rows->len - 1).frame, 99);
+    }
+}
+
 static void going_both_ways_holds_few_frames_when_they_are_large(G_GNUC_UNUSED void **state) {
     drawn_clip clip = drawn_clip_of(reach, FRAMES);
     clip.source.info.frame_bytes = 8 << 20;
@@ -186,6 +212,8 @@ int main(void) {
         cmocka_unit_test(a_tap_is_not_taken_for_an_occlusion),
         cmocka_unit_test(a_hidden_tip_is_lost_and_the_same_finger_is_found_again),
         cmocka_unit_test(a_tip_that_leaves_the_picture_is_lost_until_it_returns),
+        cmocka_unit_test(a_finger_that_comes_to_rest_unseen_is_found_there),
+        cmocka_unit_test(damage_before_the_point_costs_only_what_lies_beyond_it),
         cmocka_unit_test(going_both_ways_holds_few_frames_when_they_are_large),
         cmocka_unit_test(two_points_take_one_pass),
         cmocka_unit_test(a_clip_that_breaks_off_gives_the_track_until_then),
