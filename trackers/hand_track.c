@@ -74,7 +74,7 @@ static void anchor(const job *work, hand *target, const ht_frame *frame, const h
         ht_place place = seen->joints[passage->request->joints[joint]];
         ht_tracker_start start = {frame, passage->given_frame, &passage->source->info,
                                   passage->settings,
-                                  .target = {place.x, place.y, size_px, size_px}};
+                                  .target = {place.x, place.y, size_px, size_px, false}};
         if (ht_clip_contains(start.clip, place.x, place.y))
             ht_carrier_anchor(&target->carriers[joint], &start, target->variance, work->earliest);
     }

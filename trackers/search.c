@@ -19,10 +19,10 @@ static const double MERIT_MARGIN = 0.06;
  * to be plausible, with a response this many times that of any rival. */
 static const double STANDING_OUT = 1.3, STANDING_OUT_SECONDS = 0.35;
 
-/* What lies still may be scenery that the arm has uncovered, unless it is this many sizes from
- * where the point was lost, with this share of the usual response. It is followed back for so long
- * to see it move. */
-static const double RESTING_NEAR = 1, RESTING_SHARE = 0.7, STILL_SECONDS = 0.5;
+/* What lies still may be scenery that the arm has uncovered, unless it is near where the point was
+ * lost and away from where the hand started, in sizes. It is followed back so long to see it move.
+ */
+static const double RESTING_NEAR = 1, AWAY_FROM_START = 2, STILL_SECONDS = 0.5;
 
 static bool is_same_place(const ht_trail *trail, ht_pose first, ht_pose second) {
     return ht_pose_distance(first, second) < SAME_PLACE * trail->senses.size_px;
@@ -111,14 +111,19 @@ static bool is_look_alike(const ht_trail *trail, int64_t step, ht_finding findin
            !is_same_place(trail, finding.fit.pose, trail->certain.pose);
 }
 
+static bool may_have_stopped_at(const ht_trail *trail, ht_pose pose) {
+    double size_px = trail->senses.size_px;
+    bool is_away =
+        ht_pose_distance(pose, ht_target_pose(trail->start.target)) > AWAY_FROM_START * size_px;
+    return ht_pose_distance(pose, trail->pursuit.course.pose) <
+           (is_away ? RESTING_NEAR : SAME_PLACE) * size_px;
+}
+
 /* Follows a candidate back, into `retraced`. If it proves to be the point, gives its pursuit. */
-static bool retrace(ht_trail *trail, ht_finding found, double now, ht_pursuit *onward) {
-    ht_fit candidate = found.fit;
-    bool is_clear = found.response > RESTING_SHARE * trail->senses.usual_response;
+static bool retrace(ht_trail *trail, ht_fit candidate, double now, ht_pursuit *onward) {
     ht_pursuit back = *onward = ht_pursuit_from(candidate, now);
     g_array_set_size(trail->retraced, 0);
-    bool has_come = ht_pose_distance(candidate.pose, trail->pursuit.course.pose) <
-                    (is_clear ? RESTING_NEAR : SAME_PLACE) * trail->senses.size_px;
+    bool has_come = may_have_stopped_at(trail, candidate.pose);
     for (int64_t step = trail->step - 1; step >= trail->certain.step; step--) {
         const ht_frame *frame = ht_history_frame(trail->start.history, step);
         if (!frame)
@@ -163,7 +168,7 @@ void ht_search_recover(ht_trail *trail, const ht_candidates *candidates, double 
                        ht_finding *finding) {
     for (int i = 0; i < candidates->count; i++) {
         ht_pursuit onward;
-        if (!retrace(trail, candidates->at[i], now, &onward))
+        if (!retrace(trail, candidates->at[i].fit, now, &onward))
             continue;
         rewrite_history(trail);
         trail->is_on_probation = !ht_senses_are_slow(&trail->senses) &&

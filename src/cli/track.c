@@ -75,6 +75,8 @@ static bool plan_start(const cli_call *call, ht_settings *settings, ht_error *er
         ht_progress_note(call->progress, "a point is given, so --start has no effect");
     if ((way == HT_START_GIVEN || way == HT_START_MOTION) && settings->joint)
         ht_progress_note(call->progress, "--joint is for the hand tracker, and has no effect here");
+    if (way != HT_START_GIVEN && clip->request.point_frame >= 0)
+        ht_progress_note(call->progress, "no point is used, so --point-frame has no effect");
     ht_clip_settle(clip);
     return true;
 }
