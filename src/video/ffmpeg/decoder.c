@@ -47,7 +47,8 @@ static int affordable_threads(const ht_decoder *decoder, int threads) {
     int64_t pixels = (int64_t)stream->codecpar->width * stream->codecpar->height;
     if (pixels <= 0 && parser)
         pixels = (int64_t)parser->width * parser->height;
-    if (pixels <= 0)
+    /* On threads, MPEG-4's decoder now and then passes a damaged frame for sound. */
+    if (pixels <= 0 || stream->codecpar->codec_id == AV_CODEC_ID_MPEG4)
         return 1;
     int64_t affordable = ALL_THREADS_BYTES / (pixels * THREAD_BYTES_PER_PIXEL);
     return (int)CLAMP(affordable, 1, MIN(threads, MAX_DECODER_THREADS));
@@ -72,8 +73,7 @@ static bool open_codec(ht_decoder *decoder) {
         if (!decoder->catalog->has_showing_times)
             codec->strict_std_compliance = FF_COMPLIANCE_STRICT;
     } else if (kind->id != AV_CODEC_ID_TIFF && kind->id != AV_CODEC_ID_MPEG4) {
-        /* TIFF would stop at any unknown tag. MPEG-4 reports what it conceals, and stopping it
-         * trips an assertion in FFmpeg's threads. */
+        /* TIFF would stop at any unknown tag. MPEG-4 reports what it conceals. */
         codec->err_recognition = AV_EF_EXPLODE | AV_EF_CRCCHECK;
     }
     return avcodec_open2(codec, kind, NULL) == 0;
