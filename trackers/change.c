@@ -4,7 +4,6 @@
 #include "trackers/change.h"
 
 #include "core/order.h"
-#include "trackers/patch.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,27 +15,15 @@ static const double STRONG_QUANTILE = 0.9, SHARE_OF_STRONG = 0.4;
 static const double CAMERA_SHIFT = 0.4, CAMERA_SHARE = 0.7;
 enum {
     SHORT_SIDE = 300,
-    STRIP_ROWS = 16,
     SAMPLING = 3,
     MOST_ONSETS = 2,
     TILES = 6, /* to a side */
     SLOPE_REACH = 2,
 };
 
-/* A strip at a time, so that memory does not grow with the picture. */
-static void read_shrunk(ht_change *self, const ht_frame *frame, ht_image *image) {
-    const ht_patch_kernel_table *kernels = HT_SELECT_KERNELS(ht_patch_kernels, ht_cpu_best_isa());
-    ht_image_shape(image, self->width, self->height, self->planes);
-    for (int top = 0; top < self->height; top += STRIP_ROWS) {
-        ht_image part = *image;
-        part.height = MIN(STRIP_ROWS, self->height - top);
-        for (int plane = 0; plane < self->planes; plane++)
-            part.plane[plane] = ht_image_row(image, plane, top);
-        ht_rect region = {0, top * self->factor, self->width * self->factor,
-                          part.height * self->factor};
-        frame->read_region(frame, region, self->planes, &self->strip);
-        kernels->shrink(&self->strip, self->factor, &part);
-    }
+static void read_now(ht_change *self, const ht_frame *frame) {
+    ht_shrinker_read(&self->now, HT_SELECT_KERNELS(ht_patch_kernels, ht_cpu_best_isa()), frame,
+                     (ht_rect){0, 0, self->width, self->height}, self->factor, self->planes);
 }
 
 void ht_change_init(ht_change *change, const ht_frame *start, const ht_clip_info *clip) {
@@ -48,13 +35,14 @@ void ht_change_init(ht_change *change, const ht_frame *start, const ht_clip_info
     change->is_changed = g_new0(bool, area);
     change->is_fresh = g_new0(bool, area);
     change->onsets = g_new0(uint8_t, area);
-    read_shrunk(change, start, &change->then);
+    read_now(change, start);
+    change->then = change->now.shrunk;
+    change->now.shrunk = (ht_image){0};
 }
 
 void ht_change_clear(ht_change *change) {
-    ht_image_clear(&change->strip);
     ht_image_clear(&change->then);
-    ht_image_clear(&change->now);
+    ht_shrinker_clear(&change->now);
     g_free(change->difference);
     g_free(change->is_changed);
     g_free(change->is_fresh);
@@ -62,7 +50,8 @@ void ht_change_clear(ht_change *change) {
 }
 
 static float row_gain(const ht_change *self, int y, double *scratch) {
-    const float *then = ht_image_row(&self->then, 0, y), *now = ht_image_row(&self->now, 0, y);
+    const float *then = ht_image_row(&self->then, 0, y),
+                *now = ht_image_row(&self->now.shrunk, 0, y);
     size_t count = 0;
     for (int x = 0; x < self->width; x += SAMPLING)
         if (!self->is_changed[y * self->width + x] && MIN(then[x], now[x]) > BLACK &&
@@ -74,7 +63,7 @@ static float row_gain(const ht_change *self, int y, double *scratch) {
 static void compare_row(ht_change *self, int y, float gain) {
     float *difference = self->difference + y * self->width;
     const float *then = ht_image_row(&self->then, 0, y);
-    float *now = ht_image_row(&self->now, 0, y);
+    float *now = ht_image_row(&self->now.shrunk, 0, y);
     for (int x = 0; x < self->width; x++) {
         /* A clipped pixel may have been any amount brighter. */
         bool is_clipped = (then[x] >= SATURATED && now[x] * gain > then[x]) ||
@@ -84,7 +73,7 @@ static void compare_row(ht_change *self, int y, float gain) {
     }
     for (int plane = 1; plane < self->planes; plane++) {
         then = ht_image_row(&self->then, plane, y);
-        now = ht_image_row(&self->now, plane, y);
+        now = ht_image_row(&self->now.shrunk, plane, y);
         for (int x = 0; x < self->width; x++) {
             now[x] *= gain;
             difference[x] += fabsf(now[x] - then[x]);
@@ -112,7 +101,7 @@ static bool is_mostly_above(const ht_change *self, int x, int y, float threshold
 }
 
 void ht_change_look(ht_change *change, const ht_frame *frame) {
-    read_shrunk(change, frame, &change->now);
+    read_now(change, frame);
     g_autofree double *scratch = g_new(double, (size_t)(change->width / SAMPLING + 1) *
                                                    (size_t)(change->height / SAMPLING + 1));
     for (int y = 0; y < change->height; y++)
@@ -137,7 +126,8 @@ static double tile_shift(const ht_change *self, ht_rect tile) {
     double xx = 1, xy = 0, yy = 1, xt = 0, yt = 0;
     ptrdiff_t down = (ptrdiff_t)SLOPE_REACH * self->then.stride;
     for (int y = tile.y; y < tile.y + tile.height; y += 2) {
-        const float *then = ht_image_row(&self->then, 0, y), *now = ht_image_row(&self->now, 0, y);
+        const float *then = ht_image_row(&self->then, 0, y),
+                    *now = ht_image_row(&self->now.shrunk, 0, y);
         for (int x = tile.x; x < tile.x + tile.width; x++) {
             double slope_x = (then[x + SLOPE_REACH] - then[x - SLOPE_REACH]) / (2 * SLOPE_REACH);
             double slope_y = (then[x + down] - then[x - down]) / (2 * SLOPE_REACH);

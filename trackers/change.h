@@ -2,13 +2,14 @@
 #ifndef HT_TRACKERS_CHANGE_H
 #define HT_TRACKERS_CHANGE_H
 
-#include "core/frames.h"
+#include "trackers/shrinker.h"
 
 /* All maps are of the shrunk picture, row after row without padding. */
 typedef struct {
     int factor; /* pixels of the clip to a side of one here */
     int width, height, planes;
-    ht_image strip, then, now; /* `now` is brought to the lighting of `then` */
+    ht_image then;
+    ht_shrinker now; /* its picture is brought to the lighting of `then` */
     float *difference;
     bool *is_changed;
     bool *is_fresh;  /* changed, and not so at the look before */

@@ -1,5 +1,10 @@
 #include "trackers/history.h"
 
+void ht_history_add(ht_history *history, const ht_frame *frame) {
+    ht_track_row row = {frame->index, frame->time_seconds, NAN, NAN, 0};
+    g_array_append_val(history->rows, row);
+}
+
 const ht_frame *ht_history_frame(ht_history *history, int64_t step) {
     const ht_frame *frame = NULL;
     ht_error unused;

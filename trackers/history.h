@@ -26,6 +26,9 @@ static inline ht_track_row *ht_history_row(const ht_history *history, int64_t st
     return &g_array_index(history->rows, ht_track_row, step);
 }
 
+/* Adds the next step, as lost until it is revised. */
+void ht_history_add(ht_history *history, const ht_frame *frame);
+
 /* The frame of a step, or NULL if it cannot be read again. This ends the life of every
  * frame that the tracker was given before, but for the first. */
 const ht_frame *ht_history_frame(ht_history *history, int64_t step);

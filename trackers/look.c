@@ -36,8 +36,7 @@ static void follow(ht_look *look, ht_history *history, int64_t last) {
         if (!ht_reel_get(history->reel, first + direction * step, &frame, &its_own_trial_tells) ||
             !frame)
             return;
-        ht_track_row row = {frame->index, frame->time_seconds, NAN, NAN, 0};
-        g_array_append_val(history->rows, row);
+        ht_history_add(history, frame);
         ht_history_revise(history, step, ht_trail_step(trail, frame));
         ht_pose pose = trail->certain.pose;
         if (ht_pose_distance(pose, taught) > LESSON_TRAVEL * size_px &&
@@ -55,10 +54,9 @@ static void follow(ht_look *look, ht_history *history, int64_t last) {
 static ht_look *learn_with_outline(ht_tracker_start start, ht_reel *reel, int64_t last,
                                    float outline_radius) {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(ht_track_row));
-    ht_track_row given = {start.frame->index, start.frame->time_seconds, start.target.x,
-                          start.target.y, 1};
-    g_array_append_val(rows, given);
     ht_history history = {reel, rows, .settled_step = 0};
+    ht_history_add(&history, start.frame);
+    ht_history_revise(&history, 0, (ht_sighting){start.target.x, start.target.y, 1});
     start.history = &history;
     ht_look *look = g_aligned_alloc0(1, sizeof *look, alignof(ht_look));
     look->target = start.target;

@@ -48,11 +48,6 @@ static bool find_target(const ht_clip_info *clip, ht_start_point point, ht_targe
     return true;
 }
 
-static void add_row(ht_history *history, const ht_frame *frame) {
-    ht_track_row row = {frame->index, frame->time_seconds, NAN, NAN, 0};
-    g_array_append_val(history->rows, row);
-}
-
 static bool start_pass(const job *work, pass *self, ht_error *error) {
     const ht_passage *passage = work->passage;
     self->type = passage->type;
@@ -68,7 +63,7 @@ static bool start_pass(const job *work, pass *self, ht_error *error) {
         }
         self->count++;
         history->rows = g_array_new(FALSE, FALSE, sizeof(ht_track_row));
-        add_row(history, start.frame);
+        ht_history_add(history, start.frame);
         ht_history_revise(history, 0, (ht_sighting){start.target.x, start.target.y, 1});
     }
     return true;
@@ -86,7 +81,7 @@ static bool run_pass(job *work, pass *self, int64_t last_index, ht_error *error)
                 return false;
             if (!frame)
                 return true;
-            add_row(&self->histories[point], frame);
+            ht_history_add(&self->histories[point], frame);
             ht_history_revise(&self->histories[point], step,
                               self->type->step(self->trackers[point], frame));
             settled = MIN(settled, self->histories[point].settled_step);

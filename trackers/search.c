@@ -71,8 +71,8 @@ void ht_search_candidates(ht_trail *trail, const ht_frame *frame, ht_finding pre
     ht_senses *senses = &trail->senses;
     if (!is_sweep_due(trail, frame->time_seconds))
         return;
-    if (!trail->is_lost && isnan(present.response))
-        present.response = ht_finder_glance(&senses->finder, frame, present.fit.pose).response;
+    if (!trail->is_lost)
+        ht_senses_ask_filter(senses, frame, &present);
     ht_match matches[HT_SWEEP_MATCHES];
     int match_count = sweep(trail, frame, matches);
     bool first_stands_out =

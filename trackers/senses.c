@@ -93,14 +93,18 @@ static ht_verdict judge_fit(const ht_senses *senses, ht_fit fit) {
     return found.tip < allowed(PLAUSIBLE_TIP, usual.tip) + slack ? HT_PLAUSIBLE : HT_ABSENT;
 }
 
+void ht_senses_ask_filter(ht_senses *senses, const ht_frame *frame, ht_finding *finding) {
+    if (isnan(finding->response))
+        finding->response = ht_finder_glance(&senses->finder, frame, finding->fit.pose).response;
+}
+
 static void judge_skin(ht_senses *senses, const ht_frame *frame, ht_finding *finding) {
     finding->is_strange =
         !ht_senses_are_slow(senses) &&
         finding->fit.disagreement.skin > allowed(KNOWN_SKIN, senses->usual_disagreement.skin);
     if (!finding->is_strange || finding->verdict == HT_ABSENT)
         return;
-    if (isnan(finding->response))
-        finding->response = ht_finder_glance(&senses->finder, frame, finding->fit.pose).response;
+    ht_senses_ask_filter(senses, frame, finding);
     if (finding->response < STRANGE_PLAUSIBLE * senses->usual_response &&
         ht_senses_are_mature(senses))
         finding->verdict = HT_ABSENT;
@@ -182,8 +186,7 @@ void ht_senses_learn(ht_senses *senses, const ht_frame *frame, ht_finding findin
                         (float)(finding.is_fine ? steady + changing : FASTEST_LOOK_RATE));
     if (!is_due)
         return;
-    if (isnan(finding.response))
-        finding.response = ht_finder_glance(&senses->finder, frame, finding.fit.pose).response;
+    ht_senses_ask_filter(senses, frame, &finding);
     double rate = finding.verdict == HT_CONVINCING ? RESPONSE_RATE : DOUBTFUL_RESPONSE_RATE;
     senses->usual_response += (ht_senses_are_slow(senses) ? SLOW_RESPONSE_RATE : rate) *
                               (finding.response - senses->usual_response);

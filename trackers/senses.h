@@ -54,6 +54,9 @@ ht_finding ht_senses_refine(ht_senses *senses, const ht_frame *frame, ht_fit gue
 /* Looks closely at a place that the filter points to. */
 ht_finding ht_senses_examine(ht_senses *senses, const ht_frame *frame, ht_match match, double gain);
 
+/* Fills in the filter's response, unless the finding has it already. */
+void ht_senses_ask_filter(ht_senses *senses, const ht_frame *frame, ht_finding *finding);
+
 /* Takes a finding on the track as the target's present look. `jolt_px` is by how much it strayed
  * from its predicted course. */
 void ht_senses_learn(ht_senses *senses, const ht_frame *frame, ht_finding finding, double jolt_px);

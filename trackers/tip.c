@@ -226,8 +226,8 @@ static bool stands_out(const ht_change *change, ht_tip *disc) {
             continue;
         free++;
         for (int plane = 0; plane < change->planes; plane++) {
-            now += fabsf(ht_image_row(&change->now, plane, in.y)[in.x] -
-                         ht_image_row(&change->now, plane, out.y)[out.x]);
+            now += fabsf(ht_image_row(&change->now.shrunk, plane, in.y)[in.x] -
+                         ht_image_row(&change->now.shrunk, plane, out.y)[out.x]);
             then += fabsf(ht_image_row(&change->then, plane, in.y)[in.x] -
                           ht_image_row(&change->then, plane, out.y)[out.x]);
         }

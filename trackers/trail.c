@@ -44,9 +44,7 @@ static void lose(ht_trail *trail) {
 }
 
 static bool has_served_probation(ht_trail *trail, const ht_frame *frame, ht_finding *finding) {
-    if (isnan(finding->response))
-        finding->response =
-            ht_finder_glance(&trail->senses.finder, frame, finding->fit.pose).response;
+    ht_senses_ask_filter(&trail->senses, frame, finding);
     trail->best_response = MAX(trail->best_response, finding->response);
     return fabs(frame->time_seconds - trail->found_seconds) > PROBATION_SECONDS ||
            trail->best_response > CLEARING_SHARE * trail->senses.usual_response;
