@@ -68,11 +68,9 @@ ht_study_files *ht_study_files_find(const char *path, ht_error *error) {
     else if (!is_video(lower))
         files->samples = g_strdup(path);
     else {
-        ht_error_set(error, HT_ERROR_INPUT,
-                     "%s: is one video; name its folder, or make a track of it with 'handtrace "
-                     "track' and name that",
-                     path);
-        return NULL;
+        files->folder = g_path_get_dirname(path);
+        g_ptr_array_add(files->video_names, g_steal_pointer(&name));
+        return g_steal_pointer(&files);
     }
     return !files->folder || list_folder(files, error) ? g_steal_pointer(&files) : NULL;
 }
