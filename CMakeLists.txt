@@ -3,6 +3,7 @@ project(handtrace VERSION 0.1.0 LANGUAGES C CXX)
 
 option(HANDTRACE_STRICT "Treat compiler warnings as errors" OFF)
 option(HANDTRACE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(HANDTRACE_FUZZ "Instrument for libFuzzer; needs clang and the sanitizers" OFF)
 option(HANDTRACE_TESTS "Build the tests" OFF)
 option(HANDTRACE_BENCH "Build the benchmark programs" OFF)
 if(NOT CMAKE_BUILD_TYPE)

@@ -1,9 +1,11 @@
-# Each tests/FOLDER/test_NAME.c is one cmocka program; any other C file here is shared support.
+# Each tests/FOLDER/test_NAME.c is one cmocka program; any other C file outside fuzz/ is shared
+# support.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 file(GLOB_RECURSE support CONFIGURE_DEPENDS *.c)
 file(GLOB_RECURSE programs CONFIGURE_DEPENDS test_*.c)
-list(REMOVE_ITEM support ${programs})
+file(GLOB fuzzing CONFIGURE_DEPENDS fuzz/*.c)
+list(REMOVE_ITEM support ${programs} ${fuzzing})
 add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC libhandtrace PkgConfig::CMOCKA)
 
@@ -13,4 +15,19 @@ foreach(program ${programs})
     add_executable(test_${name} ${program})
     target_link_libraries(test_${name} PRIVATE test_support)
     add_test(NAME ${name} COMMAND test_${name})
+endforeach()
+
+# Each fuzz/fuzz_NAME.c is one program, whose main is libFuzzer's or else that of replay.c.
+add_library(fuzzing_driver OBJECT fuzz/driver.c)
+target_link_libraries(fuzzing_driver PUBLIC test_support)
+if(HANDTRACE_FUZZ)
+    target_link_options(fuzzing_driver PUBLIC -fsanitize=fuzzer -rdynamic)
+else()
+    target_sources(fuzzing_driver PRIVATE fuzz/replay.c)
+endif()
+list(FILTER fuzzing INCLUDE REGEX "/fuzz_[^/]*$")
+foreach(target ${fuzzing})
+    get_filename_component(name ${target} NAME_WE)
+    add_executable(${name} ${target})
+    target_link_libraries(${name} PRIVATE fuzzing_driver)
 endforeach()
