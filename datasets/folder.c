@@ -1,24 +1,33 @@
 #include "datasets/folder.h"
 
-#include "datasets/cell.h"
 #include "datasets/header.h"
+#include "datasets/videos.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 
-static bool is_video(const char *lower_name) {
-    static const char *const endings[] = {".3gp", ".avi", ".cine", ".dv",   ".flv", ".m2ts", ".m4v",
-                                          ".mkv", ".mov", ".mp4",  ".mpeg", ".mpg", ".mts",  ".mxf",
-                                          ".ogv", ".ts",  ".webm", ".wmv",  ".y4m", NULL};
-    const char *ending = strrchr(lower_name, '.');
-    return *lower_name != '.' && ending && g_strv_contains(endings, ending);
-}
-
 static bool is_table(const char *lower_name, const char *stem) {
     static const char *const endings[] = {".csv", ".csv.gz", ".tsv", ".tsv.gz", NULL};
     return g_str_has_prefix(lower_name, stem) &&
            g_strv_contains(endings, lower_name + strlen(stem));
+}
+
+static bool fail_one_video(const char *path, ht_error *error) {
+    return ht_fail(error,
+                   "%s: is one video; name the folder that holds it, or make a track of it with "
+                   "'handtrace track' and name that",
+                   path);
+}
+
+static bool list_videos(ht_study_files *files, const GPtrArray *names, ht_error *error) {
+    ht_videos_choose(files->folder, names, files->video_names);
+    if (files->video_names->len > 0)
+        return true;
+    if (ht_folder_holds_frames(files->folder))
+        return fail_one_video(files->folder, error);
+    return ht_fail(error, "%s: holds no trials.csv, samples.csv or videos; name a study's folder",
+                   files->folder);
 }
 
 static bool list_folder(ht_study_files *files, ht_error *error) {
@@ -27,6 +36,7 @@ static bool list_folder(ht_study_files *files, ht_error *error) {
     if (!folder)
         return ht_fail(error, "%s; check your permissions", cause->message);
     g_autofree char *workbook = NULL;
+    g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
     for (const char *name; (name = g_dir_read_name(folder));) {
         g_autofree char *lower = g_ascii_strdown(name, -1);
         char **slot = is_table(lower, "trials")           ? &files->trials
@@ -38,16 +48,13 @@ static bool list_folder(ht_study_files *files, ht_error *error) {
             return ht_fail(error, "%s: %s stands beside it; keep only one of the two", *slot, name);
         if (slot)
             *slot = g_build_filename(files->folder, name, NULL);
-        else if (is_video(lower))
-            g_ptr_array_add(files->video_names, g_strdup(name));
+        else
+            g_ptr_array_add(others, g_strdup(name));
     }
-    g_ptr_array_sort(files->video_names, ht_compare_cells);
     if (workbook && !files->trials)
         return ht_fail(error, "%s: is a workbook; save the sheet as CSV UTF-8, named trials.csv",
                        workbook);
-    return files->trials || files->samples || files->video_names->len > 0 ||
-           ht_fail(error, "%s: holds no trials.csv, samples.csv or videos; name a study's folder",
-                   files->folder);
+    return files->trials || files->samples || list_videos(files, others, error);
 }
 
 ht_study_files *ht_study_files_find(const char *path, ht_error *error) {
@@ -65,12 +72,11 @@ ht_study_files *ht_study_files_find(const char *path, ht_error *error) {
         files->folder = g_strdup(path);
     else if (is_table(lower, "trials"))
         files->folder = g_path_get_dirname(path);
-    else if (!is_video(lower))
+    else if (!ht_name_is_video(name))
         files->samples = g_strdup(path);
     else {
-        files->folder = g_path_get_dirname(path);
-        g_ptr_array_add(files->video_names, g_steal_pointer(&name));
-        return g_steal_pointer(&files);
+        fail_one_video(path, error);
+        return NULL;
     }
     return !files->folder || list_folder(files, error) ? g_steal_pointer(&files) : NULL;
 }

@@ -9,7 +9,7 @@ typedef struct {
     char *path; /* as given */
     char *folder;
     char *trials, *samples, *settings;
-    GPtrArray *video_names; /* of the videos in the folder, sorted */
+    GPtrArray *video_names; /* of the videos in a folder without tables, sorted */
 } ht_study_files;
 
 /* `path` is a study's folder, its trials.csv, or a lone video, for which nothing beside it counts.

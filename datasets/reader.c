@@ -58,6 +58,11 @@ static size_t filled_count(const ht_row *row) {
     return count;
 }
 
+static bool check_width(const ht_row *row, ht_error *error) {
+    return filled_count(row) <= MAX_COLUMNS ||
+           ht_fail(error, "has more than the limit of %d columns; remove some", MAX_COLUMNS);
+}
+
 static bool read_header_row(ht_reader *reader, const char *const *expected, ht_error *error) {
     size_t line = find_header(reader, expected);
     if (!ht_records_commit(reader->records, reader->delimiter, line, error) ||
@@ -65,9 +70,7 @@ static bool read_header_row(ht_reader *reader, const char *const *expected, ht_e
         return false;
     if (!line)
         return ht_fail(error, "has no header; its first row must name the columns");
-    if (filled_count(&reader->row) > MAX_COLUMNS)
-        return ht_fail(error, "has more than the limit of %d columns; remove some", MAX_COLUMNS);
-    return true;
+    return check_width(&reader->row, error);
 }
 
 ht_reader *ht_reader_open(const char *path, const char *const *expected, ht_error *error) {
@@ -81,6 +84,68 @@ ht_reader *ht_reader_open(const char *path, const char *const *expected, ht_erro
     reader->header = ht_header_new(path, (const char *const *)reader->row.cells,
                                    (int)filled_count(&reader->row), error);
     return reader->header ? g_steal_pointer(&reader) : NULL;
+}
+
+static bool holds_value(const ht_row *row, bool (*is_value)(const char *)) {
+    for (size_t i = 0; i < row->count; i++)
+        if (is_value(row->cells[i]))
+            return true;
+    return false;
+}
+
+/* Sets the delimiter and gives the first line that holds a value, or 0. Tabs go first, so that a
+ * list with decimal commas is one column. Spaces go last, since a title has numbers among words. */
+static size_t find_values(ht_reader *reader, bool (*is_value)(const char *)) {
+    size_t best_line = 0;
+    for (const char *delimiter = "\t;|, "; *delimiter && !(*delimiter == ' ' && best_line);
+         delimiter++) {
+        ht_records_restart(reader->records, *delimiter);
+        for (int tried = 0; tried <= MAX_TITLE_LINES; tried++) {
+            ht_row row;
+            ht_error with_this_delimiter;
+            if (ht_records_next(reader->records, &row, &with_this_delimiter) &&
+                (!best_line || row.line < best_line) && holds_value(&row, is_value)) {
+                best_line = row.line;
+                reader->delimiter = *delimiter;
+            }
+        }
+    }
+    return best_line;
+}
+
+static bool read_first_values(ht_reader *reader, bool (*is_value)(const char *), GString *title,
+                              ht_error *error) {
+    size_t line = find_values(reader, is_value);
+    ht_row *row = &reader->row;
+    if (!ht_records_commit(reader->records, reader->delimiter, 1, error))
+        return false;
+    while (ht_records_next(reader->records, row, error)) {
+        if (!line || !row->cells)
+            return ht_fail(error, "has no values in its first %d lines; name another file",
+                           MAX_TITLE_LINES);
+        if (row->line >= line)
+            return check_width(row, error);
+        for (size_t i = 0; i < filled_count(row); i++)
+            g_string_append_printf(title, "%s ", row->cells[i]);
+    }
+    return false;
+}
+
+ht_reader *ht_reader_open_unnamed(const char *path, bool (*is_value)(const char *cell),
+                                  GString *title, ht_error *error) {
+    g_autoptr(ht_reader) reader = g_new0(ht_reader, 1);
+    reader->delimiter = ',';
+    reader->records = ht_records_open(path, error);
+    if (!reader->records || !read_first_values(reader, is_value, title, error)) {
+        ht_error_prefix(error, "%s", path);
+        return NULL;
+    }
+    size_t count = filled_count(&reader->row);
+    g_autofree const char **names = g_new(const char *, count);
+    for (size_t column = 0; column < count; column++)
+        names[column] = "";
+    reader->header = ht_header_new(path, names, (int)count, error);
+    return g_steal_pointer(&reader);
 }
 
 void ht_reader_free(ht_reader *reader) {

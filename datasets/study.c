@@ -1,6 +1,7 @@
 #include "datasets/study.h"
 
 #include "core/file.h"
+#include "datasets/videos.h"
 
 #include <string.h>
 
@@ -21,13 +22,16 @@ static ht_table *list_recordings(const ht_study *study) {
     return table;
 }
 
-/* Each video is a trial, named as the file is without its ending, unless that name is taken. */
+/* Each video is a trial, named as its folder, or as its file without the ending unless that name
+ * is taken. */
 static ht_table *list_videos(const ht_study_files *files) {
     ht_table *table = new_table(files->folder, 3);
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < files->video_names->len; i++) {
         g_autofree char *name = g_utf8_make_valid(files->video_names->pdata[i], -1);
-        g_autofree char *stem = g_strndup(name, (size_t)(strrchr(name, '.') - name));
+        g_autofree char *stem = g_strdup(name);
+        if (ht_name_is_video(name))
+            *strrchr(stem, '.') = '\0';
         const char *trial = g_hash_table_add(taken, g_strdup(stem)) ? stem : name;
         ht_table_add_row(table, (const char *[]){"", trial, name}, i + 1);
     }
@@ -141,13 +145,18 @@ void ht_study_free(ht_study *study) {
     g_free(study);
 }
 
+static bool leads_to(const char *own_path, const char *path) {
+    return own_path && ht_file_is_same(own_path, path);
+}
+
 bool ht_study_holds(const ht_study *study, const char *path) {
     const char *tables[] = {study->files->trials, study->files->samples, study->files->settings};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
-        if (tables[i] && ht_file_is_same(tables[i], path))
+        if (leads_to(tables[i], path))
             return true;
     for (size_t i = 0; i < study->table->rows; i++)
-        if (study->trials[i].video_path && ht_file_is_same(study->trials[i].video_path, path))
+        if (leads_to(study->trials[i].video_path, path) ||
+            leads_to(study->trials[i].timestamps_path, path))
             return true;
     return false;
 }

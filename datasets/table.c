@@ -36,7 +36,8 @@ void ht_table_free(ht_table *table) {
 
 static bool read_rows(ht_reader *reader, ht_table *table, ht_error *error) {
     const ht_header *header = reader->header;
-    int file_names = ht_header_find(header, "video"); /* must keep their bytes */
+    /* File names must keep their bytes. */
+    int video = ht_header_find(header, "video"), timestamps = ht_header_find(header, "timestamps");
     while (ht_reader_next(reader, error)) {
         char **cells = reader->row.cells;
         if (!cells)
@@ -44,7 +45,7 @@ static bool read_rows(ht_reader *reader, ht_table *table, ht_error *error) {
                    ht_fail(error, "%s: has no rows below its header; add them", header->path);
         for (int column = 0; column < header->count; column++) {
             double number = 0;
-            if (column != file_names)
+            if (column != video && column != timestamps)
                 ht_cell_compose(cells[column]);
             if (!ht_header_is_identity(header, column) &&
                 !ht_reader_number(reader, column, &number) && ht_cell_is_missing(cells[column]))

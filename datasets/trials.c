@@ -175,6 +175,11 @@ static const char *contradiction(const ht_trial *trial) {
     return NULL;
 }
 
+static char *resolve_path(const char *folder, const char *cell) {
+    g_autofree char *path = g_strdelimit(g_strdup(cell), "\\", '/');
+    return *path ? g_build_filename(*path == '/' ? "" : folder, path, NULL) : NULL;
+}
+
 bool ht_trials_parse(const ht_table *table, const char *folder, bool is_filmed, ht_trial *trials,
                      ht_error *error) {
     for (size_t i = 0; i < G_N_ELEMENTS(NUMBER_COLUMNS); i++)
@@ -183,15 +188,15 @@ bool ht_trials_parse(const ht_table *table, const char *folder, bool is_filmed, 
     const ht_header *header = table->header;
     int participant = ht_header_find(header, "participant"), name = ht_header_find(header, "trial");
     int video = ht_header_find(header, "video"), exclude = ht_header_find(header, "exclude");
+    int timestamps = ht_header_find(header, "timestamps");
     for (size_t row = 0; row < table->rows; row++) {
         ht_trial *trial = &trials[row];
         trial->participant = ht_table_cell(table, row, participant);
         trial->trial = ht_table_cell(table, row, name);
         trial->video_name = ht_table_cell(table, row, video);
-        if (*trial->video_name) {
-            g_autofree char *path = g_strdelimit(g_strdup(trial->video_name), "\\", '/');
-            trial->video_path = g_build_filename(*path == '/' ? "" : folder, path, NULL);
-        }
+        trial->video_path = resolve_path(folder, trial->video_name);
+        if (is_filmed)
+            trial->timestamps_path = resolve_path(folder, ht_table_cell(table, row, timestamps));
         if (ht_cell_excludes(ht_table_cell(table, row, exclude)))
             trial->excluded = ht_table_cell(table, row, exclude);
         else if (contradiction(trial))
@@ -203,5 +208,6 @@ bool ht_trials_parse(const ht_table *table, const char *folder, bool is_filmed, 
 
 void ht_trial_clear(ht_trial *trial) {
     g_free(trial->video_path);
+    g_free(trial->timestamps_path);
     g_free(trial->starts);
 }

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const char *participant, *trial, *video_name;
     char *video_path;       /* NULL when `video_name` is empty */
+    char *timestamps_path;  /* NULL for none */
     const char *excluded;   /* the cell of `exclude` if it says yes, else NULL */
     ht_trial_start *starts; /* in the order of the columns */
     int start_count;

@@ -1,5 +1,7 @@
-/* Each input is read as a table of features, as samples, as trials and as study.ini. */
+/* Each input is read as a table of features, as samples, as times, as trials and as study.ini. */
 #include "datasets/study.h"
+#include "datasets/timestamps.h"
+#include "datasets/videos.h"
 #include "datasets/writer.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -32,6 +34,20 @@ static void read_samples(const char *path) {
     }
 }
 
+static void read_times(const char *path) {
+    ht_error error;
+    double resolution = 0;
+    g_autoptr(GArray) times = ht_timestamps_read(path, &resolution, &error);
+    for (guint i = 1; times && i < times->len; i++)
+        g_assert_true(g_array_index(times, double, i) > g_array_index(times, double, i - 1));
+    g_assert_true(!times || (resolution > 0 && isfinite(resolution)));
+}
+
+static void list_as_frames(const char *path) {
+    g_autofree char *frame = fuzz_link(path, "1.tif"), *folder = g_path_get_dirname(frame);
+    g_assert_false(ht_folder_holds_frames(folder));
+}
+
 static void read_study(const char *path) {
     struct {
         double window;
@@ -56,5 +72,7 @@ static void read_study(const char *path) {
 void fuzz_file(const char *path) {
     read_features(path);
     read_samples(path);
+    read_times(path);
+    list_as_frames(path);
     read_study(path);
 }

@@ -13,6 +13,9 @@ TABLES = {
     "01,1,0,1.234,\u22122,3e-2,0,0\n01,1,0.01,NaN,2,3,0,0\n02,1.0,0.25,1,2,3,0,0\n",
     "track": "frame,t,x,y,confidence,status\n0,0,1.5,2,1,ok\n1,0.004,,,0,lost\nTotal,1,1,1,1,\n",
     "features": ",participant,trial,side,maxSpeed\n0,01,1,左,0.12345678901234567\n1,01,2,右,\n",
+    "times": "frame,Time (ms)\n0,1700000000000.5\n1,1700000000004.75\n2,1.8e12\n",
+    "list": "# timestamp format v2\n0\n4.2\n8\n",
+    "dates": "True,2024-03-01T10:00:00.0041667+01:00\nTrue,2024-03-01 10:00:00.5Z\n",
 }
 FORMS = {
     "csv": lambda text: text.encode(),
@@ -27,3 +30,4 @@ for name, text in TABLES.items():
     for form, save in FORMS.items():
         (folder / f"{name}.{form}").write_bytes(save(text))
 (folder / "study.ini").write_bytes(SETTINGS.encode())
+(folder / "page.tif").write_bytes(b"II*\0\x08\0\0\0\1" + bytes(17))

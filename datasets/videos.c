@@ -1,0 +1,115 @@
+#include "datasets/videos.h"
+
+#include "datasets/cell.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char *const CONTAINERS[] = {".3gp", ".avi", ".cine", ".dv",   ".flv", ".m2ts", ".m4v",
+                                         ".mkv", ".mov", ".mp4",  ".mpeg", ".mpg", ".mts",  ".mxf",
+                                         ".ogv", ".seq", ".ts",   ".webm", ".wmv", ".y4m",  NULL};
+static const char *const PICTURES[] = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", NULL};
+static const char *const TIFFS[] = {".tif", ".tiff", NULL};
+static const char *const PHOTRON_HEADERS[] = {".cih", ".cihx", NULL};
+static const char *const PHOTRON_PIXELS[] = {".mraw", NULL};
+
+static bool ends_in(const char *name, const char *const *endings) {
+    const char *ending = strrchr(name, '.');
+    for (; ending && *name != '.' && *endings; endings++)
+        if (g_ascii_strcasecmp(ending, *endings) == 0)
+            return true;
+    return false;
+}
+
+bool ht_name_is_video(const char *name) {
+    return ends_in(name, CONTAINERS) || ends_in(name, TIFFS) || ends_in(name, PHOTRON_HEADERS) ||
+           ends_in(name, PHOTRON_PIXELS);
+}
+
+static bool read_number(FILE *file, uint64_t at, int bytes, bool is_big_endian, uint64_t *number) {
+    uint8_t digits[sizeof *number];
+    if (at > INT64_MAX || fseeko(file, (off_t)at, SEEK_SET) != 0 ||
+        fread(digits, (size_t)bytes, 1, file) != 1)
+        return false;
+    *number = 0;
+    for (int i = 0; i < bytes; i++)
+        *number = *number << 8 | digits[is_big_endian ? i : bytes - 1 - i];
+    return true;
+}
+
+/* Whether the first directory of a TIFF or BigTIFF file links to no other. */
+static bool ends_after_first_page(FILE *file) {
+    bool is_big_endian = fgetc(file) == 'M';
+    uint64_t version = 0, directory = 0, entries = 0, next = 0;
+    if (!read_number(file, 2, 2, is_big_endian, &version) || (version != 42 && version != 43))
+        return false;
+    int link_bytes = version == 42 ? 4 : 8, count_bytes = version == 42 ? 2 : 8;
+    return read_number(file, (uint64_t)link_bytes, link_bytes, is_big_endian, &directory) &&
+           read_number(file, directory, count_bytes, is_big_endian, &entries) &&
+           read_number(file, directory + count_bytes + entries * (4 + 2 * link_bytes), link_bytes,
+                       is_big_endian, &next) &&
+           next == 0;
+}
+
+/* Only its content tells frame_2.tif, a picture, from trial_2.tif, a recording. */
+static bool is_picture(const char *folder, const char *name) {
+    if (!ends_in(name, TIFFS))
+        return ends_in(name, PICTURES);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
+    bool has_one_page = file && ends_after_first_page(file);
+    if (file)
+        fclose(file);
+    return has_one_page;
+}
+
+bool ht_folder_holds_frames(const char *folder) {
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    g_autofree char *record = g_build_filename(folder, "run.json", NULL);
+    int frames = 0;
+    for (const char *name; entries && frames < 2 && (name = g_dir_read_name(entries));)
+        frames += strpbrk(name, "0123456789") && is_picture(folder, name);
+    return frames == 2 && !g_file_test(record, G_FILE_TEST_EXISTS);
+}
+
+/* `present` holds the folder's names in lower case. */
+static bool has_sibling(GHashTable *present, const char *name, const char *const *endings) {
+    g_autofree char *stem = g_ascii_strdown(name, strrchr(name, '.') - name);
+    for (; *endings; endings++) {
+        g_autofree char *sibling = g_strconcat(stem, *endings, NULL);
+        if (g_hash_table_contains(present, sibling))
+            return true;
+    }
+    return false;
+}
+
+/* Photron's software also writes a header beside a recording that it saves in another format. */
+static bool header_is_video(const char *folder, GHashTable *present, const char *name) {
+    static const char *const newer[] = {".cihx", NULL};
+    if (!ends_in(name, newer) && has_sibling(present, name, newer))
+        return false;
+    return has_sibling(present, name, PHOTRON_PIXELS) ||
+           !(has_sibling(present, name, CONTAINERS) || has_sibling(present, name, TIFFS) ||
+             ht_folder_holds_frames(folder));
+}
+
+static bool is_video(const char *folder, GHashTable *present, const char *name) {
+    if (ends_in(name, PHOTRON_HEADERS))
+        return header_is_video(folder, present, name);
+    if (ends_in(name, TIFFS))
+        return !is_picture(folder, name);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return ends_in(name, CONTAINERS) ||
+           (*name != '.' && !ends_in(name, PICTURES) && ht_folder_holds_frames(path));
+}
+
+void ht_videos_choose(const char *folder, const GPtrArray *names, GPtrArray *videos) {
+    g_autoptr(GHashTable) present = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < names->len; i++)
+        g_hash_table_add(present, g_ascii_strdown(names->pdata[i], -1));
+    for (guint i = 0; i < names->len; i++)
+        if (is_video(folder, present, names->pdata[i]))
+            g_ptr_array_add(videos, g_strdup(names->pdata[i]));
+    g_ptr_array_sort(videos, ht_compare_cells);
+}

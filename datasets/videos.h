@@ -1,0 +1,17 @@
+/* Which entries of a folder are videos. */
+#ifndef HT_DATASETS_VIDEOS_H
+#define HT_DATASETS_VIDEOS_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Whether a file of this name is a video, or a part of one. */
+bool ht_name_is_video(const char *name);
+
+/* Adds to `videos` those of the folder's `names` that are one recording each, sorted. */
+void ht_videos_choose(const char *folder, const GPtrArray *names, GPtrArray *videos);
+
+/* Whether the folder holds two numbered images or more, and no results of ours. */
+bool ht_folder_holds_frames(const char *folder);
+
+#endif
