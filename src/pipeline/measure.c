@@ -12,7 +12,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* A point that missed the finger drifts by a few pixels, too smoothly to pass for noise. */
 static const double LEAST_TRACKED_PX = 8;
@@ -21,19 +20,13 @@ enum {
 };
 
 typedef struct {
-    size_t trial;
-    double file_bytes, frames;
-    size_t example; /* its index plus one, or 0 for none */
-} clip_task;
-
-typedef struct {
     const ht_study *study;
     const ht_settings *settings;
     const char *out_folder;
     const ht_progress *progress;
     GArray *outcomes;
     size_t first_trial; /* of the step that the threads are in */
-    GArray *clips;      /* clip_task, in the order of tracking */
+    GArray *clips;      /* ht_clip_task, in the order of tracking */
     ht_trial_tracker tracker;
 } measuring;
 
@@ -85,18 +78,22 @@ static ht_clip_settings clip_settings(const measuring *job, size_t index) {
     return ht_trial_clip_settings(job->study, job->outcomes, index, job->settings);
 }
 
-static size_t trial_of(const measuring *job, size_t task) {
-    return g_array_index(job->clips, clip_task, task).trial;
+static const ht_clip_task *task_at(const measuring *job, size_t task) {
+    return &g_array_index(job->clips, ht_clip_task, task);
+}
+
+static bool follows(void *context, size_t task) {
+    return task_at(context, task)->follows;
 }
 
 static void track_clip(void *context, size_t task, const ht_progress *progress, GByteArray *reply) {
     measuring *job = context;
-    ht_trial_track(&job->tracker, trial_of(job, task), progress, reply);
+    ht_trial_track(&job->tracker, task_at(job, task), progress, reply);
 }
 
 static void keep_remark(void *context, size_t task, const char *message) {
     const measuring *job = context;
-    ht_outcome *outcome = HT_OUTCOME(job->outcomes, trial_of(job, task));
+    ht_outcome *outcome = HT_OUTCOME(job->outcomes, task_at(job, task)->trial);
     g_autofree char *earlier = outcome->remarks;
     outcome->remarks = earlier ? g_strconcat(earlier, "; ", message, NULL) : g_strdup(message);
 }
@@ -137,10 +134,8 @@ static bool take_track(const measuring *job, size_t index, const GByteArray *rep
     return ht_file_write(path, table, error);
 }
 
-static bool finish_clip(void *context, size_t task, const GByteArray *reply, const char *death,
-                        ht_error *error) {
-    const measuring *job = context;
-    size_t index = trial_of(job, task);
+static bool finish_trial(const measuring *job, size_t index, const GByteArray *reply,
+                         const char *death, ht_error *error) {
     if (reply && !take_track(job, index, reply, error))
         return false;
     ht_outcome *outcome = HT_OUTCOME(job->outcomes, index);
@@ -154,42 +149,33 @@ static bool finish_clip(void *context, size_t task, const GByteArray *reply, con
     return true;
 }
 
-static int compare_longest_first(const void *first, const void *second) {
-    const clip_task *a = first, *b = second;
-    if (a->example != b->example)
-        return a->example < b->example ? -1 : 1;
-    if (a->file_bytes != b->file_bytes)
-        return a->file_bytes > b->file_bytes ? -1 : 1;
-    return (a->frames < b->frames) - (a->frames > b->frames);
+static bool finish_clip(void *context, size_t index, const GByteArray *reply, const char *death,
+                        ht_error *error) {
+    const measuring *job = context;
+    const ht_clip_task *task = task_at(job, index);
+    if (!finish_trial(job, task->trial, reply, death, error))
+        return false;
+    for (guint i = 0; task->twins && i < task->twins->len; i++) {
+        size_t twin = g_array_index(task->twins, size_t, i);
+        HT_OUTCOME(job->outcomes, twin)->remarks =
+            g_strdup(HT_OUTCOME(job->outcomes, task->trial)->remarks);
+        if (!finish_trial(job, twin, reply, death, error))
+            return false;
+    }
+    return true;
 }
 
-/* The longest clips go first, so that no worker is left with one at the end. They are judged by
- * their size, since only a worker may open them. Those of one example stay together, since a worker
- * remembers only the last. */
 static bool measure_videos(measuring *job, ht_error *error) {
-    g_autoptr(GArray) clips = job->clips = g_array_new(FALSE, FALSE, sizeof(clip_task));
-    for (size_t i = 0; i < job->outcomes->len; i++) {
-        const ht_trial *trial = &job->study->trials[i];
+    for (size_t i = 0; i < job->outcomes->len; i++)
         ht_outcome_tell(HT_OUTCOME(job->outcomes, i), job->progress);
-        if (HT_OUTCOME(job->outcomes, i)->fate != HT_FATE_USED)
-            continue;
-        const ht_outcome *example = HT_OUTCOME(job->outcomes, i)->example;
-        struct stat status;
-        ht_track_request request = clip_settings(job, i).request;
-        clip_task task = {i, stat(trial->video_path, &status) == 0 ? (double)status.st_size : 0,
-                          request.end_frame < 0 ? INFINITY
-                                                : (double)request.end_frame - request.start_frame,
-                          example ? ht_outcome_index(job->outcomes, example) + 1 : 0};
-        g_array_append_val(clips, task);
-    }
-    if (clips->len == 0)
-        return true;
-    g_array_sort(clips, compare_longest_first);
-    int threads = job->settings->work.threads, workers = (int)MIN((guint)threads, clips->len);
-    job->tracker = (ht_trial_tracker){job->study, job->settings, job->outcomes,
-                                      .threads = (threads + workers - 1) / workers};
-    ht_tasks tasks = {clips->len,    workers,    job,         "tracking",
-                      job->progress, track_clip, keep_remark, finish_clip};
+    g_autoptr(GArray) clips = job->clips =
+        ht_schedule_clips(job->study, job->outcomes, job->settings, error);
+    if (!clips || clips->len == 0)
+        return clips != NULL;
+    int workers = (int)MIN((guint)job->settings->work.threads, clips->len);
+    job->tracker = (ht_trial_tracker){job->study, job->settings, .outcomes = job->outcomes};
+    ht_tasks tasks = {clips->len, workers,     job,         "tracking", job->progress,
+                      track_clip, keep_remark, finish_clip, follows};
     return ht_workers_run(&tasks, error);
 }
 

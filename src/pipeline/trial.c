@@ -11,42 +11,107 @@ static const char OTHER_WAYS[] =
     "give point_x and point_y in trials.csv for one trial of each participant, and the others are "
     "found by appearance; or, if the camera is fixed, use --start motion";
 
-static void learn_example(ht_trial_tracker *self, const ht_outcome *example) {
-    size_t index = ht_outcome_index(self->outcomes, example);
-    ht_clip_settings clip =
-        ht_trial_clip_settings(self->study, self->outcomes, index, self->settings);
-    g_clear_pointer(&self->likeness, ht_likeness_free);
-    self->example = example;
-    g_autoptr(ht_frame_source) source = ht_video_open(
-        self->study->trials[index].video_path, &clip.video, self->threads, &self->example_error);
-    if (source)
-        self->likeness =
-            ht_likeness_learn(source, &clip.request, &clip.tracker, &self->example_error);
+/* Rows in any order may take turns among a few examples. */
+enum {
+    MOST_LESSONS = 16
+};
+
+typedef struct {
+    const ht_outcome *example;
+    ht_likeness *likeness;
+    ht_error error; /* why there is no likeness */
+} lesson;
+
+static void lesson_free(void *self) {
+    ht_likeness_free(((lesson *)self)->likeness);
+    g_free(self);
 }
 
-static bool fail_unlike(const ht_trial_tracker *self, const ht_frame_source *source,
-                        ht_error *error) {
+static void close_video(ht_open_video *video) {
+    g_clear_pointer(&video->footage, ht_footage_free);
+    g_clear_pointer(&video->key, g_free);
+}
+
+static int64_t given_frame(const ht_clip_settings *clip) {
+    return MAX(clip->request.start_frame, clip->request.point_frame);
+}
+
+static void learn(const ht_trial_tracker *self, const ht_clip_task *task, lesson *learned) {
+    size_t index = ht_outcome_index(self->outcomes, learned->example);
+    ht_clip_settings clip =
+        ht_trial_clip_settings(self->study, self->outcomes, index, self->settings);
+    const char *path = self->study->trials[index].video_path;
+    g_autofree char *key = ht_video_key(path, &clip.video);
+    bool is_open = self->video.footage && g_str_equal(key, self->video.key);
+    g_autoptr(ht_frame_source) own =
+        is_open ? NULL : ht_video_open(path, &clip.video, task->threads, &learned->error);
+    ht_frame_source *source =
+        is_open ? ht_footage_lend(self->video.footage, clip.request.start_frame, given_frame(&clip))
+                : own;
+    if (source)
+        learned->likeness =
+            ht_likeness_learn(source, &clip.request, &clip.tracker, &learned->error);
+}
+
+static const lesson *lesson_for(ht_trial_tracker *self, const ht_clip_task *task) {
+    const ht_outcome *example = HT_OUTCOME(self->outcomes, task->trial)->example;
+    if (!self->lessons)
+        self->lessons = g_hash_table_new_full(NULL, NULL, NULL, lesson_free);
+    lesson *learned = g_hash_table_lookup(self->lessons, example);
+    if (learned)
+        return learned;
+    if (!task->follows || g_hash_table_size(self->lessons) == MOST_LESSONS)
+        g_hash_table_remove_all(self->lessons);
+    learned = g_new0(lesson, 1);
+    learned->example = example;
+    learn(self, task, learned);
+    g_hash_table_insert(self->lessons, (void *)example, learned);
+    return learned;
+}
+
+static bool fail_unlike(const lesson *learned, const ht_frame_source *source, ht_error *error) {
     ht_error cause = *error;
     return ht_fail(error,
                    "%s: cannot be started by the appearance of trial %s: %s; give this trial its "
                    "own point in trials.csv",
-                   source->name, self->example->trial, cause.message);
+                   source->name, learned->example->trial, cause.message);
 }
 
-static bool track_by_appearance(const ht_trial_tracker *self, ht_frame_source *source,
+static bool track_by_appearance(const lesson *learned, ht_frame_source *source,
                                 ht_clip_settings *clip, const ht_progress *progress, GArray *rows,
                                 ht_error *error) {
-    if (!self->likeness)
+    if (!learned->likeness)
         return ht_fail(error, "%s: has no point, and that of trial %s cannot be used: %s",
-                       source->name, self->example->trial, self->example_error.message);
-    if (!ht_likeness_find(self->likeness, source, &clip->request, error))
-        return fail_unlike(self, source, error);
+                       source->name, learned->example->trial, learned->error.message);
+    if (!ht_likeness_find(learned->likeness, source, &clip->request, error))
+        return fail_unlike(learned, source, error);
     if (!source->seek(source, 0, error) || !ht_clip_track(source, clip, progress, rows, error))
         return false;
-    if (ht_likeness_check_track(self->likeness, rows, error))
+    if (ht_likeness_check_track(learned->likeness, rows, error))
         return true;
     g_array_set_size(rows, 0);
-    return fail_unlike(self, source, error);
+    return fail_unlike(learned, source, error);
+}
+
+static bool open_video(ht_trial_tracker *self, const ht_clip_task *task,
+                       const ht_clip_settings *clip, ht_error *error) {
+    const char *path = self->study->trials[task->trial].video_path;
+    if (!self->video.footage) {
+        self->video.footage =
+            ht_footage_open(path, &clip->video, task->threads, task->budget_bytes, error);
+        self->video.key = ht_video_key(path, &clip->video);
+    }
+    return self->video.footage != NULL;
+}
+
+/* A point that is given in the start frame is followed in one pass. All other starts go back. */
+static ht_frame_source *lend_video(const ht_trial_tracker *self, const ht_clip_task *task,
+                                   const ht_clip_settings *clip) {
+    int64_t start = clip->request.start_frame;
+    bool goes_back =
+        HT_OUTCOME(self->outcomes, task->trial)->way != HT_START_GIVEN || given_frame(clip) > start;
+    return ht_footage_lend(self->video.footage, goes_back ? start : task->next_start,
+                           given_frame(clip));
 }
 
 static void append_reply(GByteArray *reply, ht_trial_reply *head, const ht_start_record *start,
@@ -61,22 +126,21 @@ static void append_reply(GByteArray *reply, ht_trial_reply *head, const ht_start
         g_byte_array_append(reply, (const guint8 *)rows->data, rows->len * sizeof(ht_track_row));
 }
 
-void ht_trial_track(ht_trial_tracker *tracker, size_t index, const ht_progress *progress,
-                    GByteArray *reply) {
-    const ht_outcome *outcome = HT_OUTCOME(tracker->outcomes, index);
-    if (outcome->example && outcome->example != tracker->example)
-        learn_example(tracker, outcome->example);
+void ht_trial_track(ht_trial_tracker *tracker, const ht_clip_task *task,
+                    const ht_progress *progress, GByteArray *reply) {
+    const ht_outcome *outcome = HT_OUTCOME(tracker->outcomes, task->trial);
     ht_clip_settings clip =
-        ht_trial_clip_settings(tracker->study, tracker->outcomes, index, tracker->settings);
+        ht_trial_clip_settings(tracker->study, tracker->outcomes, task->trial, tracker->settings);
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(ht_track_row));
     ht_trial_reply head = {0};
-    g_autoptr(ht_frame_source) source = ht_video_open(tracker->study->trials[index].video_path,
-                                                      &clip.video, tracker->threads, &head.error);
-    if (source) {
+    ht_frame_source *source = NULL;
+    if (open_video(tracker, task, &clip, &head.error)) {
+        const lesson *learned = outcome->example ? lesson_for(tracker, task) : NULL;
+        source = lend_video(tracker, task, &clip);
         head.frames_per_second = source->info.frames_per_second;
         g_strlcpy(head.clock, source->info.clock, sizeof head.clock);
-        head.whole = outcome->example
-                         ? track_by_appearance(tracker, source, &clip, progress, rows, &head.error)
+        head.whole = learned
+                         ? track_by_appearance(learned, source, &clip, progress, rows, &head.error)
                          : ht_clip_track(source, &clip, progress, rows, &head.error);
     }
     if (!head.whole && outcome->way == HT_START_HAND)
@@ -86,4 +150,6 @@ void ht_trial_track(ht_trial_tracker *tracker, size_t index, const ht_progress *
         outcome->track_name ? source : NULL, &track,
         ht_points_find(&track.points, tracker->settings->analysed), clip.request.point_frame);
     append_reply(reply, &head, start, rows);
+    if (!source || task->next_start == INT64_MAX)
+        close_video(&tracker->video);
 }

@@ -2,18 +2,22 @@
 #ifndef HT_PIPELINE_TRIAL_H
 #define HT_PIPELINE_TRIAL_H
 
-#include "pipeline/plan.h"
+#include "pipeline/footage.h"
+#include "pipeline/schedule.h"
 #include "trackers/likeness.h"
+
+typedef struct {
+    char *key;
+    ht_footage *footage;
+} ht_open_video;
 
 typedef struct {
     const ht_study *study;
     const ht_settings *settings;
     const GArray *outcomes;
-    int threads;
-    /* The latest example, which the next trial is likely to need again. Start from zeros. */
-    const ht_outcome *example;
-    ht_likeness *likeness;
-    ht_error example_error; /* why there is no likeness */
+    /* What the next trial is likely to need again. Start from zeros. */
+    ht_open_video video;
+    GHashTable *lessons; /* by example */
 } ht_trial_tracker;
 
 /* Followed by the start record, if there is one, and then by the track's rows. */
@@ -25,7 +29,7 @@ typedef struct {
     ht_error error;
 } ht_trial_reply;
 
-void ht_trial_track(ht_trial_tracker *tracker, size_t index, const ht_progress *progress,
-                    GByteArray *reply);
+void ht_trial_track(ht_trial_tracker *tracker, const ht_clip_task *task,
+                    const ht_progress *progress, GByteArray *reply);
 
 #endif

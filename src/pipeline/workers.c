@@ -33,8 +33,8 @@ typedef struct {
 typedef struct {
     const ht_tasks *tasks;
     worker *workers;
-    struct pollfd *sockets; /* one for each worker; -1 while it has no process */
-    size_t started, finished;
+    struct pollfd *sockets;     /* one for each worker; -1 while it has no process */
+    size_t next_free, finished; /* the first task that is no worker's yet, and a count */
 } pool;
 
 typedef struct {
@@ -124,16 +124,31 @@ static int end_worker(pool *all, int slot) {
     return status;
 }
 
+static bool follows(const ht_tasks *tasks, size_t index) {
+    return index < tasks->count && tasks->follows && tasks->follows(tasks->context, index);
+}
+
+/* `count` if there is none left. */
+static size_t take_task(pool *all, size_t finished_task) {
+    if (follows(all->tasks, finished_task + 1))
+        return finished_task + 1;
+    size_t task = all->next_free;
+    if (task < all->tasks->count)
+        while (follows(all->tasks, ++all->next_free))
+            continue;
+    return task;
+}
+
 static bool give_next_task(pool *all, int slot, ht_error *error) {
     all->workers[slot].share_done = 0;
-    if (all->started == all->tasks->count) {
+    all->workers[slot].task = take_task(all, all->workers[slot].task);
+    if (all->workers[slot].task == all->tasks->count) {
         end_worker(all, slot);
         return true;
     }
     if (all->sockets[slot].fd < 0 && !start_worker(all, slot))
         return ht_fail(error, "cannot start a worker process (%s); try fewer --threads",
                        g_strerror(errno));
-    all->workers[slot].task = all->started++;
     /* A failure here shows as a closed socket. */
     transfer(all->sockets[slot].fd, &all->workers[slot].task, sizeof(size_t), true);
     return true;
@@ -190,8 +205,10 @@ static bool run_pool(pool *all, ht_error *error) {
 bool ht_workers_run(const ht_tasks *tasks, ht_error *error) {
     g_autofree worker *workers = g_new0(worker, tasks->workers);
     g_autofree struct pollfd *sockets = g_new(struct pollfd, tasks->workers);
-    for (int slot = 0; slot < tasks->workers; slot++)
+    for (int slot = 0; slot < tasks->workers; slot++) {
+        workers[slot].task = tasks->count;
         sockets[slot] = (struct pollfd){.fd = -1};
+    }
     pool all = {tasks, workers, sockets, 0, 0};
     bool done = run_pool(&all, error);
     for (int slot = 0; slot < tasks->workers; slot++)

@@ -19,9 +19,11 @@ typedef struct {
      * says how. Failing stops all work. */
     bool (*finish)(void *context, size_t index, const GByteArray *reply, const char *death,
                    ht_error *error);
+    /* Whether the task must go to the worker of the task before it. May be NULL for never. */
+    bool (*follows)(void *context, size_t index);
 } ht_tasks;
 
-/* Tasks start in rising order. */
+/* Tasks that follow no other start in rising order. */
 bool ht_workers_run(const ht_tasks *tasks, ht_error *error);
 
 #endif

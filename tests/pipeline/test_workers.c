@@ -47,7 +47,7 @@ static bool finish(void *context, size_t index, const GByteArray *reply, const c
 }
 
 static bool run_tasks(record *seen, int workers, ht_error *error) {
-    ht_tasks tasks = {TASKS, workers, seen, "", NULL, work, note, finish};
+    ht_tasks tasks = {TASKS, workers, seen, "", NULL, work, note, finish, NULL};
     bool done = ht_workers_run(&tasks, error);
     assert_int_equal(waitpid(-1, NULL, WNOHANG), -1); /* no child is left */
     return done;
