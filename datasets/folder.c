@@ -75,8 +75,9 @@ ht_study_files *ht_study_files_find(const char *path, ht_error *error) {
     else if (!ht_name_is_video(name))
         files->samples = g_strdup(path);
     else {
-        fail_one_video(path, error);
-        return NULL;
+        files->folder = g_path_get_dirname(path);
+        g_ptr_array_add(files->video_names, g_steal_pointer(&name));
+        return g_steal_pointer(&files);
     }
     return !files->folder || list_folder(files, error) ? g_steal_pointer(&files) : NULL;
 }
