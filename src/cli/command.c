@@ -50,8 +50,10 @@ static bool take_arguments(cli_call *call, const ht_option_group *groups, ht_err
         } else if (!options_ended && **cursor == '-' && (*cursor)[1]) {
             if (!take_option(call, groups, &cursor, error))
                 return false;
-        } else if (command->input && !call->input) {
+        } else if (command->input && (!call->input || call->inputs)) {
             call->input = *cursor;
+            if (call->inputs)
+                g_ptr_array_add(call->inputs, *cursor);
         } else {
             return ht_fail_usage(error, "did not expect '%s'", *cursor);
         }

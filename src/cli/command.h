@@ -28,6 +28,8 @@ struct cli_call {
     const cli_command *command;
     char **arguments; /* those after the command's name */
     const ht_progress *progress;
+    GPtrArray
+        *inputs; /* if the command sets it, it takes several inputs, and they are added here */
     /* Filled by cli_parse: */
     const char *input, *output;
     ht_work_settings work;
@@ -48,6 +50,6 @@ int cli_fail(const ht_error *error);
 bool cli_write_result(const cli_call *call, const GString *content, ht_error *error);
 
 extern const cli_command cli_run, cli_probe, cli_track, cli_landmarks, cli_smooth, cli_features,
-    cli_classify, cli_simulate;
+    cli_classify, cli_import, cli_simulate;
 
 #endif

@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {
-    &cli_run,    &cli_probe,    &cli_track,    &cli_landmarks,
+    &cli_run,    &cli_probe,    &cli_track,    &cli_landmarks, &cli_import,
     &cli_smooth, &cli_features, &cli_classify, &cli_simulate,
 };
 enum {

@@ -1,0 +1,86 @@
+/* Times written to the millisecond put 12% of jitter into speeds at 240 fps. So each row is given a
+ * whole count of ticks, and a line is fitted to time against ticks. It stands only if it passes
+ * every time to within that time's rounding. */
+#include "datasets/import/clock.h"
+
+#include "core/order.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A spreadsheet drops trailing zeros, so "2" does not mean that a time is good to a second only. */
+static const double COARSEST_DIGIT_SECONDS = 0.01;
+
+void ht_stamp_set_time(ht_stamp *stamp, const char *text, double value, double per_second) {
+    const char *mark = strpbrk(text, ".,"), *exponent = strpbrk(text, "eE");
+    double decimals = mark ? (double)strspn(mark + 1, "0123456789") : 0;
+    double power = exponent ? (double)strtol(exponent + 1, NULL, 10) : 0;
+    stamp->seconds = value / per_second;
+    stamp->last_digit_seconds = exp10(power - decimals) / per_second;
+    stamp->has_exponent = exponent && value != 0;
+}
+
+double ht_stamp_slack_seconds(const ht_stamp *stamp) {
+    return stamp->has_exponent ? stamp->last_digit_seconds
+                               : fmin(stamp->last_digit_seconds, COARSEST_DIGIT_SECONDS);
+}
+
+static double fit_rate(const ht_stamp *stamps, size_t count, const double *ticks) {
+    double mean_tick = 0, mean_time = 0, finest = INFINITY, spread = 0, together = 0;
+    for (size_t i = 0; i < count; i++) {
+        mean_tick += ticks[i] / (double)count;
+        mean_time += stamps[i].seconds / (double)count;
+        finest = fmin(finest, ht_stamp_slack_seconds(&stamps[i]));
+    }
+    for (size_t i = 0; i < count; i++) {
+        spread += (ticks[i] - mean_tick) * (ticks[i] - mean_tick);
+        together += (ticks[i] - mean_tick) * (stamps[i].seconds - mean_time);
+    }
+    double period = together / spread;
+    for (size_t i = 0; i < count; i++) {
+        double slack = stamps[i].has_exponent ? stamps[i].last_digit_seconds : finest;
+        /* Tools also round to single precision, or to a microsecond, before they print. */
+        slack = fmax(0.75 * slack, 1e-6 + 2e-7 * fabs(stamps[i].seconds));
+        if (!(fabs(stamps[i].seconds - mean_time - period * (ticks[i] - mean_tick)) <= slack))
+            return NAN;
+    }
+    return period > 0 && isfinite(1 / period) ? 1 / period : NAN;
+}
+
+/* The mean of the steps that are neither repeats nor gaps. Uses `scratch`. */
+static double usual_step(const ht_stamp *stamps, size_t count, double *scratch, size_t *gaps) {
+    size_t steps = 0, usual = 0;
+    for (size_t i = 1; i < count; i++)
+        if (stamps[i].seconds > stamps[i - 1].seconds)
+            scratch[steps++] = stamps[i].seconds - stamps[i - 1].seconds;
+    double median = ht_quantile(scratch, steps, 0.5), sum = 0;
+    for (size_t i = 0; i < steps; i++)
+        if (scratch[i] < 1.6 * median) {
+            sum += scratch[i];
+            usual++;
+        }
+    *gaps = steps - usual;
+    return sum / (double)usual;
+}
+
+double ht_clock_find_rate(const ht_stamp *stamps, size_t count, double *ticks) {
+    if (count < 2)
+        return NAN;
+    if (!isnan(stamps[0].frame)) {
+        for (size_t i = 0; i < count; i++)
+            ticks[i] = stamps[i].frame - stamps[0].frame;
+        return fit_rate(stamps, count, ticks);
+    }
+    size_t gaps = 0;
+    double step = usual_step(stamps, count, ticks, &gaps);
+    for (size_t i = 0; i < count; i++)
+        ticks[i] = (double)i;
+    /* Rounding can double a step again and again; one or two doubled steps are absent rows. */
+    double rate = gaps == 1 || gaps == 2 ? NAN : fit_rate(stamps, count, ticks);
+    if (!isnan(rate))
+        return rate;
+    for (size_t i = 1; i < count; i++)
+        ticks[i] = ticks[i - 1] + round((stamps[i].seconds - stamps[i - 1].seconds) / step);
+    return fit_rate(stamps, count, ticks);
+}

@@ -1,0 +1,98 @@
+#include "datasets/import/identity.h"
+
+#include "datasets/pattern.h"
+
+#include <sys/stat.h>
+
+struct ht_identities {
+    ht_pattern *pattern;
+    GStrv columns;
+    GHashTable *shared_stems;
+    GHashTable *paths; /* of the files so far, by their trial and by their inode */
+};
+
+static GHashTable *new_set(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+static const char *const *fields_of(const ht_identities *identities) {
+    static const char *const none[] = {NULL};
+    return identities->pattern ? ht_pattern_fields(identities->pattern) : none;
+}
+
+static bool is_label(const char *field) {
+    return !g_str_equal(field, "participant") && !g_str_equal(field, "trial") &&
+           !g_str_equal(field, "source_file");
+}
+
+ht_identities *ht_identities_new(const char *pattern, const char *const *paths, ht_error *error) {
+    g_autoptr(ht_identities) identities = g_new0(ht_identities, 1);
+    identities->shared_stems = new_set();
+    identities->paths = new_set();
+    if (pattern && !(identities->pattern = ht_pattern_new(pattern, error)))
+        return NULL;
+    g_autoptr(GStrvBuilder) columns = g_strv_builder_new();
+    g_strv_builder_add_many(columns, "participant", "trial", NULL);
+    for (const char *const *field = fields_of(identities); *field; field++)
+        if (is_label(*field))
+            g_strv_builder_add(columns, *field);
+    g_strv_builder_add(columns, "source_file");
+    identities->columns = g_strv_builder_end(columns);
+    g_autoptr(GHashTable) stems = new_set();
+    for (; !pattern && *paths; paths++)
+        if (!g_hash_table_add(stems, ht_file_stem(*paths)))
+            g_hash_table_add(identities->shared_stems, ht_file_stem(*paths));
+    return g_steal_pointer(&identities);
+}
+
+void ht_identities_free(ht_identities *identities) {
+    if (!identities)
+        return;
+    ht_pattern_free(identities->pattern);
+    g_strfreev(identities->columns);
+    g_hash_table_unref(identities->shared_stems);
+    g_hash_table_unref(identities->paths);
+    g_free(identities);
+}
+
+const char *const *ht_identities_columns(const ht_identities *identities) {
+    return (const char *const *)identities->columns;
+}
+
+static bool claim(ht_identities *identities, const char *path, char **cells, ht_error *error) {
+    struct stat status = {0};
+    stat(path, &status);
+    g_autofree char *trial = g_strdup_printf("%s\r%s", cells[0], cells[1]);
+    g_autofree char *inode = g_strdup_printf("%lx:%lx", status.st_dev, status.st_ino);
+    const char *other = status.st_ino ? g_hash_table_lookup(identities->paths, inode) : NULL;
+    if (other)
+        return ht_fail(error, "is the same file as %s; name it once", other);
+    if (!*cells[0] || !*cells[1])
+        return ht_fail(error, "its name gives no participant or no trial; rename it");
+    if ((other = g_hash_table_lookup(identities->paths, trial)))
+        return ht_fail(error,
+                       "is trial '%s' of participant '%s', as %s is; change the pattern, or leave "
+                       "{trial} out of it so that a file's name is its trial",
+                       cells[1], cells[0], other);
+    g_hash_table_insert(identities->paths, g_steal_pointer(&trial), (void *)path);
+    g_hash_table_insert(identities->paths, g_steal_pointer(&inode), (void *)path);
+    return true;
+}
+
+GStrv ht_identities_add(ht_identities *identities, const char *path, ht_error *error) {
+    g_auto(GStrv) values = NULL;
+    if (identities->pattern && !(values = ht_pattern_match(identities->pattern, path, error)))
+        return NULL;
+    g_autofree char *stem = ht_file_stem(path), *whole = g_utf8_make_valid(path, -1);
+    const char *trial = g_hash_table_contains(identities->shared_stems, stem) ? whole : stem;
+    const char *const *fields = fields_of(identities);
+    g_auto(GStrv) cells = g_new0(char *, g_strv_length(identities->columns) + 1);
+    for (size_t column = 0; identities->columns[column]; column++) {
+        const char *cell = column == 0 ? "unknown" : column == 1 ? trial : whole;
+        for (size_t i = 0; values && fields[i]; i++)
+            if (g_str_equal(fields[i], identities->columns[column]))
+                cell = values[i];
+        cells[column] = g_strstrip(g_strdup(cell));
+    }
+    return claim(identities, path, cells, error) ? g_steal_pointer(&cells) : NULL;
+}
