@@ -7,10 +7,23 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static bool is_table(const char *lower_name, const char *stem) {
-    static const char *const endings[] = {".csv", ".csv.gz", ".tsv", ".tsv.gz", NULL};
-    return g_str_has_prefix(lower_name, stem) &&
-           g_strv_contains(endings, lower_name + strlen(stem));
+/* In the order in which they are taken. Text is commonly saved from a workbook that stays beside
+ * it. A workbook that cannot be read is listed so that it is refused, and not overlooked. */
+typedef enum {
+    TEXT_TABLE,
+    WORKBOOK,
+    OTHER_WORKBOOK,
+    NO_TABLE,
+} table_form;
+
+static table_form form_of(const char *name, const char *stem) {
+    static const char *const endings[NO_TABLE][5] = {
+        {".csv", ".csv.gz", ".tsv", ".tsv.gz"}, {".xlsx", ".xlsm"}, {".xls", ".xlsb", ".ods"}};
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    for (table_form form = TEXT_TABLE; form < NO_TABLE && g_str_has_prefix(lower, stem); form++)
+        if (g_strv_contains(endings[form], lower + strlen(stem)))
+            return form;
+    return NO_TABLE;
 }
 
 static bool fail_one_video(const char *path, ht_error *error) {
@@ -30,31 +43,46 @@ static bool list_videos(ht_study_files *files, const GPtrArray *names, ht_error 
                    files->folder);
 }
 
+static bool take_file(const ht_study_files *files, const char *name, char **slot, ht_error *error) {
+    if (*slot)
+        return ht_fail(error, "%s: %s stands beside it; keep only one of the two", *slot, name);
+    *slot = g_build_filename(files->folder, name, NULL);
+    return true;
+}
+
+static bool find_table(ht_study_files *files, const GPtrArray *names, const char *stem, char **slot,
+                       ht_error *error) {
+    table_form best = NO_TABLE;
+    for (guint i = 0; i < names->len; i++) {
+        table_form form = form_of(names->pdata[i], stem);
+        best = MIN(best, form);
+    }
+    for (guint i = 0; best != NO_TABLE && i < names->len; i++) {
+        table_form form = form_of(names->pdata[i], stem);
+        if (form == best && !take_file(files, names->pdata[i], slot, error))
+            return false;
+        if (form == WORKBOOK && best == TEXT_TABLE && !files->unread_workbook)
+            files->unread_workbook = g_build_filename(files->folder, names->pdata[i], NULL);
+    }
+    return true;
+}
+
 static bool list_folder(ht_study_files *files, ht_error *error) {
     g_autoptr(GError) cause = NULL;
     g_autoptr(GDir) folder = g_dir_open(files->folder, 0, &cause);
     if (!folder)
         return ht_fail(error, "%s; check your permissions", cause->message);
-    g_autofree char *workbook = NULL;
-    g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (const char *name; (name = g_dir_read_name(folder));) {
-        g_autofree char *lower = g_ascii_strdown(name, -1);
-        char **slot = is_table(lower, "trials")           ? &files->trials
-                      : is_table(lower, "samples")        ? &files->samples
-                      : g_str_equal(lower, "study.ini")   ? &files->settings
-                      : g_str_equal(lower, "trials.xlsx") ? &workbook
-                                                          : NULL;
-        if (slot && *slot)
-            return ht_fail(error, "%s: %s stands beside it; keep only one of the two", *slot, name);
-        if (slot)
-            *slot = g_build_filename(files->folder, name, NULL);
-        else
-            g_ptr_array_add(others, g_strdup(name));
+        g_ptr_array_add(names, g_strdup(name));
+        if (g_ascii_strcasecmp(name, "study.ini") == 0 &&
+            !take_file(files, name, &files->settings, error))
+            return false;
     }
-    if (workbook && !files->trials)
-        return ht_fail(error, "%s: is a workbook; save the sheet as CSV UTF-8, named trials.csv",
-                       workbook);
-    return files->trials || files->samples || list_videos(files, others, error);
+    if ((!files->trials && !find_table(files, names, "trials", &files->trials, error)) ||
+        !find_table(files, names, "samples", &files->samples, error))
+        return false;
+    return files->trials || files->samples || list_videos(files, names, error);
 }
 
 ht_study_files *ht_study_files_find(const char *path, ht_error *error) {
@@ -67,14 +95,15 @@ ht_study_files *ht_study_files_find(const char *path, ht_error *error) {
     g_autoptr(ht_study_files) files = g_new0(ht_study_files, 1);
     files->path = g_strdup(path);
     files->video_names = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *name = g_path_get_basename(path), *lower = g_ascii_strdown(name, -1);
-    if (S_ISDIR(status.st_mode))
+    g_autofree char *name = g_path_get_basename(path);
+    if (S_ISDIR(status.st_mode)) {
         files->folder = g_strdup(path);
-    else if (is_table(lower, "trials"))
+    } else if (form_of(name, "trials") != NO_TABLE) {
         files->folder = g_path_get_dirname(path);
-    else if (!ht_name_is_video(name))
+        files->trials = g_build_filename(files->folder, name, NULL);
+    } else if (!ht_name_is_video(name)) {
         files->samples = g_strdup(path);
-    else {
+    } else {
         files->folder = g_path_get_dirname(path);
         g_ptr_array_add(files->video_names, g_steal_pointer(&name));
         return g_steal_pointer(&files);
@@ -90,6 +119,7 @@ void ht_study_files_free(ht_study_files *files) {
     g_free(files->trials);
     g_free(files->samples);
     g_free(files->settings);
+    g_free(files->unread_workbook);
     g_ptr_array_unref(files->video_names);
     g_free(files);
 }

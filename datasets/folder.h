@@ -9,11 +9,12 @@ typedef struct {
     char *path; /* as given */
     char *folder;
     char *trials, *samples, *settings;
+    char *unread_workbook;  /* passed over for a text table of its name */
     GPtrArray *video_names; /* of the videos in a folder without tables, sorted */
 } ht_study_files;
 
-/* `path` is a study's folder, its trials.csv, or a lone video, for which nothing beside it counts.
- * Any other file is a lone table of samples. */
+/* `path` is a study's folder, its table of trials, or a lone video, for which nothing beside it
+ * counts. Any other file is a lone table of samples. */
 ht_study_files *ht_study_files_find(const char *path, ht_error *error);
 void ht_study_files_free(ht_study_files *files);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_study_files, ht_study_files_free)

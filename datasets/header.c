@@ -12,8 +12,8 @@ char *ht_column_key(const char *name) {
 
 ht_header *ht_header_new(const char *path, const char *const *names, int count, ht_error *error) {
     ht_header *header = g_new(ht_header, 1);
-    *header =
-        (ht_header){g_strdup(path), count, g_new0(char *, count + 1), g_new0(char *, count + 1)};
+    *header = (ht_header){g_strdup(path), .count = count, g_new0(char *, count + 1),
+                          g_new0(char *, count + 1)};
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (int column = 0; column < count; column++) {
         header->names[column] = g_strdup(names[column]);

@@ -9,7 +9,8 @@ enum {
 };
 
 typedef struct {
-    char *path; /* of the table, for messages */
+    char *path;    /* of the table, for messages */
+    bool is_sheet; /* of a workbook, whose lines are called rows */
     int count;
     char **names; /* as written; empty for a column without one */
     char **keys;  /* as matched */
@@ -18,6 +19,16 @@ typedef struct {
 /* Fails when two columns share a name. */
 ht_header *ht_header_new(const char *path, const char *const *names, int count, ht_error *error);
 void ht_header_free(ht_header *header);
+
+/* For `return ht_fail_at(error, header, line, " has ...")`: begins the message with the table and
+ * the line. */
+#define ht_fail_at(error, header, line, format, ...)                                               \
+    ht_fail(error, "%s: %s %zu" format, (header)->path, ht_line_word(header),                      \
+            line __VA_OPT__(, ) __VA_ARGS__)
+
+static inline const char *ht_line_word(const ht_header *header) {
+    return header->is_sheet ? "row" : "line";
+}
 
 /* The form in which a name is matched. The caller frees it. */
 char *ht_column_key(const char *name);

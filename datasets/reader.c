@@ -1,55 +1,9 @@
-/* The delimiter and the header are found together: the first rows are cut at each delimiter in
- * turn, and the row that looks most like the expected header wins. What stands above it is a title.
- */
 #include "datasets/reader.h"
 
 #include "datasets/cell.h"
+#include "datasets/layout.h"
 
 #include <string.h>
-
-enum {
-    MAX_TITLE_LINES = 50,
-    MAX_COLUMNS = 20000,
-};
-
-static size_t header_likeness(const ht_row *row, GHashTable *expected_keys) {
-    size_t likeness = 0;
-    for (size_t i = 0; i < row->count; i++) {
-        if (!g_unichar_isalpha(g_utf8_get_char(row->cells[i])))
-            continue;
-        g_autofree char *key = ht_column_key(row->cells[i]);
-        /* Each name counts once, since a row of data may hold it many times. */
-        size_t *last_line = g_hash_table_lookup(expected_keys, key);
-        likeness += last_line && *last_line != row->line ? MAX_COLUMNS : 1;
-        if (last_line)
-            *last_line = row->line;
-    }
-    return likeness;
-}
-
-/* Sets the delimiter and gives the header's line, or 0 when no row holds a word. */
-static size_t find_header(ht_reader *reader, const char *const *expected) {
-    size_t best_likeness = 0, best_line = 0;
-    for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
-        g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-        for (const char *const *name = expected; *name; name++)
-            g_hash_table_insert(keys, ht_column_key(*name), g_new0(size_t, 1));
-        ht_records_restart(reader->records, *delimiter);
-        for (int tried = 0; tried <= MAX_TITLE_LINES; tried++) {
-            ht_row row;
-            ht_error with_this_delimiter;
-            if (!ht_records_next(reader->records, &row, &with_this_delimiter))
-                continue;
-            size_t likeness = header_likeness(&row, keys);
-            if (likeness > best_likeness) {
-                best_likeness = likeness;
-                best_line = row.line;
-                reader->delimiter = *delimiter;
-            }
-        }
-    }
-    return best_line;
-}
 
 static size_t filled_count(const ht_row *row) {
     size_t count = row->count;
@@ -58,93 +12,94 @@ static size_t filled_count(const ht_row *row) {
     return count;
 }
 
-static bool check_width(const ht_row *row, ht_error *error) {
-    return filled_count(row) <= MAX_COLUMNS ||
-           ht_fail(error, "has more than the limit of %d columns; remove some", MAX_COLUMNS);
+/* Without the apostrophe that keeps a spreadsheet from running the text as a formula. */
+static char *unguarded(char *cell) {
+    return cell + (*cell == '\'' && ht_cell_starts_formula(cell));
 }
 
-static bool read_header_row(ht_reader *reader, const char *const *expected, ht_error *error) {
-    size_t line = find_header(reader, expected);
-    if (!ht_records_commit(reader->records, reader->delimiter, line, error) ||
-        !ht_records_next(reader->records, &reader->row, error))
-        return false;
-    if (!line)
-        return ht_fail(error, "has no header; its first row must name the columns");
-    return check_width(&reader->row, error);
-}
-
-ht_reader *ht_reader_open(const char *path, const char *const *expected, ht_error *error) {
+/* Until the table is found, the header has no columns, and serves for messages. */
+static ht_reader *open_file(const char *path, const char *const *expected, ht_error *error) {
     g_autoptr(ht_reader) reader = g_new0(ht_reader, 1);
-    reader->delimiter = ',';
+    const char *sheet = NULL;
     reader->records = ht_records_open(path, error);
-    if (!reader->records || !read_header_row(reader, expected, error)) {
+    if (!reader->records ||
+        !ht_layout_choose_sheet(reader->records, path, expected, &sheet, error)) {
         ht_error_prefix(error, "%s", path);
         return NULL;
     }
-    reader->header = ht_header_new(path, (const char *const *)reader->row.cells,
-                                   (int)filled_count(&reader->row), error);
-    return reader->header ? g_steal_pointer(&reader) : NULL;
+    g_autofree char *place = sheet ? g_strdup_printf("%s, sheet '%s'", path, sheet) : NULL;
+    reader->header = ht_header_new(sheet ? place : path, NULL, 0, error);
+    reader->header->is_sheet = sheet != NULL;
+    return g_steal_pointer(&reader);
 }
 
-static bool holds_value(const ht_row *row, bool (*is_value)(const char *)) {
-    for (size_t i = 0; i < row->count; i++)
-        if (is_value(row->cells[i]))
-            return true;
+static bool next_record(ht_reader *reader, ht_error *error) {
+    if (ht_records_next(reader->records, &reader->row, error))
+        return true;
+    ht_error_prefix(error, "%s", reader->header->path);
     return false;
 }
 
-/* Sets the delimiter and gives the first line that holds a value, or 0. Tabs go first, so that a
- * list with decimal commas is one column. Spaces go last, since a title has numbers among words. */
-static size_t find_values(ht_reader *reader, bool (*is_value)(const char *)) {
-    size_t best_line = 0;
-    for (const char *delimiter = "\t;|, "; *delimiter && !(*delimiter == ' ' && best_line);
-         delimiter++) {
-        ht_records_restart(reader->records, *delimiter);
-        for (int tried = 0; tried <= MAX_TITLE_LINES; tried++) {
-            ht_row row;
-            ht_error with_this_delimiter;
-            if (ht_records_next(reader->records, &row, &with_this_delimiter) &&
-                (!best_line || row.line < best_line) && holds_value(&row, is_value)) {
-                best_line = row.line;
-                reader->delimiter = *delimiter;
-            }
-        }
-    }
-    return best_line;
+static bool read_from(ht_reader *reader, char delimiter, size_t line, ht_error *error) {
+    reader->delimiter = delimiter;
+    if (ht_records_commit(reader->records, delimiter, line, error))
+        return next_record(reader, error);
+    ht_error_prefix(error, "%s", reader->header->path);
+    return false;
 }
 
-static bool read_first_values(ht_reader *reader, bool (*is_value)(const char *), GString *title,
-                              ht_error *error) {
-    size_t line = find_values(reader, is_value);
-    ht_row *row = &reader->row;
-    if (!ht_records_commit(reader->records, reader->delimiter, 1, error))
+/* Makes a column for each cell of the row. */
+static bool set_header(ht_reader *reader, bool has_names, ht_error *error) {
+    size_t count = filled_count(&reader->row);
+    if (count > HT_MAX_COLUMNS)
+        return ht_fail(error, "%s: has more than the limit of %d columns; remove some",
+                       reader->header->path, HT_MAX_COLUMNS);
+    g_autofree const char **names = g_new(const char *, count);
+    for (size_t column = 0; column < count; column++)
+        names[column] = has_names ? unguarded(reader->row.cells[column]) : "";
+    ht_header *header = ht_header_new(reader->header->path, names, (int)count, error);
+    if (!header)
         return false;
-    while (ht_records_next(reader->records, row, error)) {
-        if (!line || !row->cells)
-            return ht_fail(error, "has no values in its first %d lines; name another file",
-                           MAX_TITLE_LINES);
-        if (row->line >= line)
-            return check_width(row, error);
-        for (size_t i = 0; i < filled_count(row); i++)
+    header->is_sheet = reader->header->is_sheet;
+    ht_header_free(reader->header);
+    reader->header = header;
+    return true;
+}
+
+static bool read_header(ht_reader *reader, const char *const *expected, ht_error *error) {
+    ht_layout layout = ht_layout_find_header(reader->records, expected);
+    if (!read_from(reader, layout.delimiter, layout.line, error))
+        return false;
+    if (!layout.line || filled_count(&reader->row) == 0)
+        return ht_fail(error, "%s: has no header; its first row must name the columns",
+                       reader->header->path);
+    return set_header(reader, true, error);
+}
+
+ht_reader *ht_reader_open(const char *path, const char *const *expected, ht_error *error) {
+    g_autoptr(ht_reader) reader = open_file(path, expected, error);
+    return reader && read_header(reader, expected, error) ? g_steal_pointer(&reader) : NULL;
+}
+
+static bool read_title(ht_reader *reader, ht_layout layout, GString *title, ht_error *error) {
+    const ht_row *row = &reader->row;
+    bool is_read = read_from(reader, layout.delimiter, 1, error);
+    for (; is_read && row->cells && row->line < layout.line; is_read = next_record(reader, error))
+        for (size_t i = 0; i < row->count; i++)
             g_string_append_printf(title, "%s ", row->cells[i]);
-    }
-    return false;
+    if (is_read && (!layout.line || filled_count(row) == 0))
+        return ht_fail(error, "%s: has no values in its first %d lines; name another file",
+                       reader->header->path, HT_MAX_TITLE_LINES);
+    return is_read;
 }
 
 ht_reader *ht_reader_open_unnamed(const char *path, bool (*is_value)(const char *cell),
                                   GString *title, ht_error *error) {
-    g_autoptr(ht_reader) reader = g_new0(ht_reader, 1);
-    reader->delimiter = ',';
-    reader->records = ht_records_open(path, error);
-    if (!reader->records || !read_first_values(reader, is_value, title, error)) {
-        ht_error_prefix(error, "%s", path);
+    g_autoptr(ht_reader) reader = open_file(path, (const char *[]){NULL}, error);
+    if (!reader ||
+        !read_title(reader, ht_layout_find_values(reader->records, is_value), title, error) ||
+        !set_header(reader, false, error))
         return NULL;
-    }
-    size_t count = filled_count(&reader->row);
-    g_autofree const char **names = g_new(const char *, count);
-    for (size_t column = 0; column < count; column++)
-        names[column] = "";
-    reader->header = ht_header_new(path, names, (int)count, error);
     return g_steal_pointer(&reader);
 }
 
@@ -167,15 +122,19 @@ static bool fail_ragged(const ht_reader *reader, ht_error *error) {
     const ht_row *row = &reader->row;
     const ht_header *header = reader->header;
     if (row->count < (size_t)header->count)
-        return ht_fail(error,
-                       "%s: line %zu, which starts with '%.40s', has %zu of the header's %d cells; "
-                       "complete or remove it",
-                       header->path, row->line, row->cells[0], row->count, header->count);
-    return ht_fail(error,
-                   "%s: line %zu has '%.40s' beyond the header's %d columns; name that column, or "
-                   "put quotes around any cell that holds a '%c'",
-                   header->path, row->line, row->cells[filled_count(row) - 1], header->count,
-                   reader->delimiter);
+        return ht_fail_at(error, header, row->line,
+                          ", which starts with '%.40s', has %zu of the header's %d cells; "
+                          "complete or remove it",
+                          row->cells[0], row->count, header->count);
+    if (header->is_sheet)
+        return ht_fail_at(error, header, row->line,
+                          " has '%.40s' beyond the header's last column; name that column, or "
+                          "remove the cell",
+                          row->cells[filled_count(row) - 1]);
+    return ht_fail_at(error, header, row->line,
+                      " has '%.40s' beyond the header's %d columns; name that column, or "
+                      "put quotes around any cell that holds a '%c'",
+                      row->cells[filled_count(row) - 1], header->count, reader->delimiter);
 }
 
 /* A word that also begins other rows is a name or a condition. */
@@ -199,26 +158,23 @@ bool ht_reader_next(ht_reader *reader, ht_error *error) {
     ht_row *row = &reader->row;
     size_t columns = (size_t)reader->header->count;
     for (;;) {
-        if (!ht_records_next(reader->records, row, error)) {
-            ht_error_prefix(error, "%s", reader->header->path);
+        if (!next_record(reader, error))
             return false;
-        }
         if (!row->cells)
             return !reader->summary_word ||
-                   ht_fail(error,
-                           "%s: line %zu starts with '%s', as a spreadsheet's summary does; remove "
-                           "it, or if it is data, give it another name",
-                           reader->header->path, reader->summary_line, reader->summary_word);
+                   ht_fail_at(error, reader->header, reader->summary_line,
+                              " starts with '%s', as a spreadsheet's summary does; remove "
+                              "it, or if it is data, give it another name",
+                              reader->summary_word);
         size_t filled = filled_count(row);
         if (filled > 0 && (row->count < columns || filled > columns))
             return fail_ragged(reader, error);
+        for (size_t column = 0; column < filled; column++)
+            row->cells[column] = unguarded(row->cells[column]);
         if (filled > 0 && !repeats_header(reader))
             break;
     }
     watch_for_summary(reader);
-    for (size_t column = 0; column < columns; column++)
-        if (*row->cells[column] == '\'' && ht_cell_starts_formula(row->cells[column]))
-            row->cells[column]++;
     return true;
 }
 
@@ -239,7 +195,8 @@ bool ht_reader_number(ht_reader *reader, int column, double *value) {
     ht_mark_evidence *evidence = &reader->marks[mark == ',' ? HT_DECIMAL_COMMA : HT_DECIMAL_POINT];
     if (!mark || (evidence->proven && evidence->doubtful_line))
         return true;
-    if (!could_separate_thousands(text)) {
+    /* A sheet stores numbers with a point; only text can have a comma. */
+    if (!could_separate_thousands(text) || (reader->header->is_sheet && mark == '.')) {
         evidence->proven = true;
     } else if (!evidence->doubtful_line) {
         evidence->doubtful_line = reader->row.line;
@@ -253,17 +210,18 @@ bool ht_reader_check_mark(const ht_reader *reader, int mark, ht_error *error) {
     bool is_usual = (mark == HT_DECIMAL_COMMA) == (reader->delimiter == ';');
     if (!own->doubtful_line || (!other->proven && (own->proven || is_usual)))
         return true;
-    return ht_fail(
-        error,
-        "%s: line %zu: '%s' could hold a decimal mark or a thousands separator; save "
-        "the table with commas between cells, decimal points and no thousands separators",
-        reader->header->path, own->doubtful_line, own->doubtful_text);
+    return ht_fail_at(error, reader->header, own->doubtful_line,
+                      ": '%s' could hold a decimal mark or a thousands separator; %s",
+                      own->doubtful_text,
+                      reader->header->is_sheet ? "enter it as a number, not as text"
+                                               : "save the table with commas between cells, "
+                                                 "decimal points and no thousands separators");
 }
 
 bool ht_fail_not_number(const ht_header *header, size_t line, int column, const char *text,
                         ht_error *error) {
-    return ht_fail(error,
-                   "%s: line %zu: '%.40s' in column '%s' is not a number; write it with the file's "
-                   "decimal mark and no unit or thousands separator, or leave the cell empty",
-                   header->path, line, text, header->names[column]);
+    return ht_fail_at(error, header, line,
+                      ": '%.40s' in column '%s' is not a number; write it with the file's "
+                      "decimal mark and no unit or thousands separator, or leave the cell empty",
+                      text, header->names[column]);
 }

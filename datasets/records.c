@@ -3,6 +3,8 @@
  * cut: it is searched for delimiters eight bytes at a time, and cut where it lies. */
 #include "datasets/records.h"
 
+#include "datasets/sheets.h"
+
 #include <csv.h>
 #include <errno.h>
 #include <stdint.h>
@@ -15,6 +17,7 @@ enum {
 };
 
 struct ht_records {
+    ht_sheets *sheets; /* stands in for all the rest, unless NULL */
     gzFile file;
     char *block; /* a word of zero bytes follows its `filled` ones */
     size_t position, filled, line;
@@ -45,10 +48,17 @@ static bool refill(ht_records *records, ht_error *error) {
     return true;
 }
 
-static bool check_format(const char *start, ht_error *error) {
-    if (g_str_has_prefix(start, "PK\3\4") || g_str_has_prefix(start, "\xd0\xcf\x11\xe0"))
-        return ht_fail(error, "is a workbook or a zip archive; save the sheet as CSV UTF-8");
-    return true;
+static bool open_format(ht_records *records, const char *path, ht_error *error) {
+    g_autofree char *name = g_path_get_basename(path);
+    if (g_str_has_prefix(name, "~$"))
+        return ht_fail(error, "is Excel's mark that a workbook is open; name the workbook itself");
+    if (g_str_has_prefix(records->block, "\xd0\xcf\x11\xe0"))
+        return ht_fail(error, "is an .xls workbook, or one with a password; save it as .xlsx "
+                              "without one, or as CSV UTF-8");
+    if (!g_str_has_prefix(records->block, "PK\3\4"))
+        return true;
+    records->sheets = ht_sheets_open(path, error);
+    return records->sheets != NULL;
 }
 
 ht_records *ht_records_open(const char *path, ht_error *error) {
@@ -65,7 +75,7 @@ ht_records *ht_records_open(const char *path, ht_error *error) {
     records->text = g_string_new(NULL);
     csv_init(&records->parser, CSV_STRICT | CSV_REPALL_NL);
     csv_set_blk_size(&records->parser, BLOCK_BYTES);
-    if (refill(records, error) && check_format(records->block, error))
+    if (refill(records, error) && open_format(records, path, error))
         return records;
     ht_records_free(records);
     return NULL;
@@ -74,6 +84,7 @@ ht_records *ht_records_open(const char *path, ht_error *error) {
 void ht_records_free(ht_records *records) {
     if (!records)
         return;
+    ht_sheets_free(records->sheets);
     gzclose(records->file);
     csv_free(&records->parser);
     g_string_free(records->text, TRUE);
@@ -82,7 +93,17 @@ void ht_records_free(ht_records *records) {
     g_free(records);
 }
 
+const char *ht_records_sheet_name(const ht_records *records, size_t index) {
+    return records->sheets ? ht_sheets_name(records->sheets, index) : NULL;
+}
+
+void ht_records_choose_sheet(ht_records *records, size_t index) {
+    ht_sheets_choose(records->sheets, index);
+}
+
 void ht_records_restart(ht_records *records, char delimiter) {
+    if (records->sheets)
+        ht_sheets_restart(records->sheets);
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     records->position =
         g_str_has_prefix(records->block, byte_order_mark) ? strlen(byte_order_mark) : 0;
@@ -117,6 +138,10 @@ static bool next_line(ht_records *records, const char **line, size_t *length, ht
 }
 
 bool ht_records_commit(ht_records *records, char delimiter, size_t line, ht_error *error) {
+    if (records->sheets) {
+        ht_sheets_commit(records->sheets, line);
+        return true;
+    }
     ht_records_restart(records, delimiter);
     const char *text = NULL;
     for (size_t skipped = 1, length = 0; skipped < line; skipped++)
@@ -232,7 +257,17 @@ static bool parse_row(ht_records *records, const char *line, size_t length, ht_e
                    first_line);
 }
 
+static bool next_sheet_row(ht_sheets *sheets, ht_row *row, ht_error *error) {
+    if (!ht_sheets_next(sheets, row, error))
+        return false;
+    for (size_t i = 0; i < row->count; i++)
+        row->cells[i] = trimmed(row->cells[i]);
+    return true;
+}
+
 bool ht_records_next(ht_records *records, ht_row *row, ht_error *error) {
+    if (records->sheets)
+        return next_sheet_row(records->sheets, row, error);
     *row = (ht_row){.line = records->line + 1};
     records->count = 0;
     if (!records->committed || !cut_plain_row(records)) {

@@ -1,4 +1,6 @@
-/* A delimited text file, plain or gzipped, as rows of cells. It knows nothing of headers. */
+/* A delimited text file, plain or gzipped, or a workbook, as rows of cells. It knows nothing of
+ * headers. In a workbook a line is a row of the sheet, empty ones are passed over, and the
+ * delimiter does not matter. */
 #ifndef HT_DATASETS_RECORDS_H
 #define HT_DATASETS_RECORDS_H
 
@@ -17,6 +19,12 @@ typedef struct {
  * leave it to the caller to name the file. */
 ht_records *ht_records_open(const char *path, ht_error *error);
 void ht_records_free(ht_records *records);
+
+/* Of a workbook's visible sheets; NULL past the last, and for a text file. */
+const char *ht_records_sheet_name(const ht_records *records, size_t index);
+
+/* Goes to the first row of that sheet. Without this, the first sheet is read. */
+void ht_records_choose_sheet(ht_records *records, size_t index);
 
 /* Goes back to the first row. */
 void ht_records_restart(ht_records *records, char delimiter);

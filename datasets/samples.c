@@ -149,8 +149,8 @@ static bool follow_trial(ht_samples *samples, const ht_reader *reader,
     if ((*current = ht_samples_find(samples, participant, trial)))
         return true;
     if ((samples->has_participant && !*participant) || (samples->has_trial && !*trial))
-        return ht_fail(error, "%s: line %zu has no participant or no trial; fill in every row",
-                       reader->header->path, reader->row.line);
+        return ht_fail_at(error, reader->header, reader->row.line,
+                          " has no participant or no trial; fill in every row");
     /* Rows mostly come trial by trial, so the last one is complete. */
     if (previous)
         reserve(previous, previous->series->count);
@@ -182,14 +182,15 @@ static bool add_sample(ht_recording *recording, ht_reader *reader, const sample_
     if (recording->problem || (isnan(times[at]) && isnan(series->position[0][at])))
         return true;
     if (isnan(times[at]))
-        recording->problem = g_strdup_printf(
-            "%s: line %zu has a position but no time; fill in 't' or remove the row",
-            reader->header->path, reader->row.line);
+        recording->problem =
+            g_strdup_printf("%s: %s %zu has a position but no time; fill in 't' or remove the row",
+                            reader->header->path, ht_line_word(reader->header), reader->row.line);
     else if (at > 0 && times[at] < times[at - 1])
         recording->problem = g_strdup_printf(
-            "%s: line %zu: time runs backward, to %s; sort the rows by 't', or give each trial a "
+            "%s: %s %zu: time runs backward, to %s; sort the rows by 't', or give each trial a "
             "name of its own in a column 'trial'",
-            reader->header->path, reader->row.line, text_at(reader, columns->time));
+            reader->header->path, ht_line_word(reader->header), reader->row.line,
+            text_at(reader, columns->time));
     else
         series->count++;
     return true;
@@ -247,6 +248,7 @@ ht_samples *ht_samples_read(const char *path, const char *joint, ht_error *error
     samples->recordings = g_ptr_array_new_with_free_func(free_recording);
     samples->by_identity = g_hash_table_new(hash_identity, same_identity);
     samples->joint = joint;
+    samples->line_word = ht_line_word(reader->header);
     sample_columns columns;
     if (!choose_joint(reader->header, &samples->joint, error) ||
         !find_columns(reader->header, samples, &columns, error) ||

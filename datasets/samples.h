@@ -14,7 +14,8 @@ typedef struct {
 } ht_recording;
 
 typedef struct {
-    const char *joint; /* NULL for plain x and y; lives as long as the process */
+    const char *joint;     /* NULL for plain x and y; lives as long as the process */
+    const char *line_word; /* as ht_line_word gives it */
     int axes;
     bool has_participant, has_trial;
     GPtrArray *recordings; /* of ht_recording, in the order of their first rows */

@@ -85,10 +85,10 @@ static void note_unlisted(const ht_study *study, GHashTable *listed, const ht_pr
             first = study->samples->recordings->pdata[i];
     if (first)
         ht_progress_note(progress,
-                         "%s: trials that %s does not list are ignored: %zu, the first at line %zu "
+                         "%s: trials that %s does not list are ignored: %zu, the first at %s %zu "
                          "(participant '%s', trial '%s')",
-                         study->files->samples, study->files->trials, count, first->line,
-                         first->participant, first->trial);
+                         study->files->samples, study->files->trials, count,
+                         study->samples->line_word, first->line, first->participant, first->trial);
 }
 
 static bool link_source(const ht_study *study, const ht_progress *progress, ht_error *error) {
@@ -118,6 +118,11 @@ ht_study *ht_study_read(const char *path, const char *joint, const ht_progress *
     const ht_study_files *files = study->files = ht_study_files_find(path, error);
     if (!files)
         return NULL;
+    if (files->unread_workbook)
+        ht_progress_note(progress,
+                         "%s is not read, since a text table of that name stands beside it; remove "
+                         "that one to use the workbook",
+                         files->unread_workbook);
     if (files->trials && !(study->table = ht_trials_read(files->trials, progress, error)))
         return NULL;
     if (files->samples && !(study->samples = ht_samples_read(files->samples, joint, error)))
@@ -150,7 +155,8 @@ static bool leads_to(const char *own_path, const char *path) {
 }
 
 bool ht_study_holds(const ht_study *study, const char *path) {
-    const char *tables[] = {study->files->trials, study->files->samples, study->files->settings};
+    const char *tables[] = {study->files->trials, study->files->samples, study->files->settings,
+                            study->files->unread_workbook};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         if (leads_to(tables[i], path))
             return true;

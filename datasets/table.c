@@ -115,8 +115,9 @@ bool ht_table_check_repeats(const ht_table *table, ht_error *error) {
         size_t line = ht_table_line(table, row);
         size_t first_line = GPOINTER_TO_SIZE(g_hash_table_lookup(lines, content->str));
         if (first_line)
-            return ht_fail(error, "%s: line %zu repeats line %zu (trial '%s'); remove one",
-                           table->header->path, line, first_line, ht_table_cell(table, row, trial));
+            return ht_fail_at(
+                error, table->header, line, " repeats %s %zu (trial '%s'); remove one",
+                ht_line_word(table->header), first_line, ht_table_cell(table, row, trial));
         g_hash_table_insert(lines, g_strdup(content->str), GSIZE_TO_POINTER(line));
     }
     return true;

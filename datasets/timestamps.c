@@ -111,10 +111,9 @@ static bool choose_by_content(time_column *times, ht_error *error) {
     }
     times->column = columns[counts[true] > 0];
     return counts[counts[true] > 0] <= 1 ||
-           ht_fail(error,
-                   "%s: line %zu has several values, and no header says which is the time; save it "
-                   "as CSV, with that column called t, t_ms, t_us or t_ns",
-                   reader->header->path, reader->row.line);
+           ht_fail_at(error, reader->header, reader->row.line,
+                      " has several values, and no header says which is the time; save it "
+                      "as CSV, with that column called t, t_ms, t_us or t_ns");
 }
 
 static bool read_title(time_column *times, const char *title, ht_error *error) {
@@ -154,10 +153,10 @@ static bool read_instant(time_column *times, ht_instant *instant, ht_error *erro
     ht_reader *reader = times->reader;
     const char *text = reader->row.cells[times->column];
     if (!ht_instant_parse(text, instant))
-        return ht_fail(error,
-                       "%s: line %zu: '%.40s' is not a time; give each frame a plain number, or a "
-                       "date and time such as 2024-03-01T14:05:09.125",
-                       reader->header->path, reader->row.line, text);
+        return ht_fail_at(error, reader->header, reader->row.line,
+                          ": '%.40s' is not a time; give each frame a plain number, or a "
+                          "date and time such as 2024-03-01T14:05:09.125",
+                          text);
     double for_its_mark = 0;
     ht_reader_number(reader, times->column, &for_its_mark);
     times->last_place = MIN(times->last_place, instant->last_place);
@@ -183,10 +182,10 @@ static bool read_values(time_column *times, GArray *values, ht_error *error) {
             times->unit_seconds = 1;
         double value = ht_instant_since(&instant, &first) * unit_or_second(times);
         if (value <= previous || value > 1e30 || instant.is_clock != first.is_clock)
-            return ht_fail(error,
-                           "%s: line %zu: '%.40s' does not follow the time before it; give each "
-                           "frame its own time, in order and with enough decimals",
-                           path, reader->row.line, reader->row.cells[times->column]);
+            return ht_fail_at(error, reader->header, reader->row.line,
+                              ": '%.40s' does not follow the time before it; give each "
+                              "frame its own time, in order and with enough decimals",
+                              reader->row.cells[times->column]);
         if (values->len == MAX_TIMES)
             return ht_fail(error, "%s: has more than the limit of %d times; split the recording",
                            path, MAX_TIMES);

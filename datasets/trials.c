@@ -57,15 +57,16 @@ static bool check_identities(const ht_table *table, ht_error *error) {
         const char *trial = ht_table_cell(table, row, trial_column);
         size_t line = ht_table_line(table, row);
         if (!*participant || !*trial)
-            return ht_fail(error, "%s: line %zu has no participant or no trial; fill in every row",
-                           table->header->path, line);
+            return ht_fail_at(error, table->header, line,
+                              " has no participant or no trial; fill in every row");
         g_autofree char *identity = g_strconcat(participant, "\r", trial, NULL);
         size_t first_line = GPOINTER_TO_SIZE(g_hash_table_lookup(lines, identity));
         if (first_line)
             return ht_fail(error,
-                           "%s: lines %zu and %zu are both participant '%s', trial '%s'; remove "
+                           "%s: %ss %zu and %zu are both participant '%s', trial '%s'; remove "
                            "one, or give it another name",
-                           table->header->path, first_line, line, participant, trial);
+                           table->header->path, ht_line_word(table->header), first_line, line,
+                           participant, trial);
         g_hash_table_insert(lines, g_steal_pointer(&identity), GSIZE_TO_POINTER(line));
     }
     return true;
@@ -88,10 +89,10 @@ static bool parse_number(const ht_table *table, size_t row, int column, number_k
         return false;
     bool is_frame = *value >= 0 && *value <= G_MAXINT && *value == floor(*value);
     if (!isnan(*value) && (kind == FRAME_NUMBER ? !is_frame : kind == ABOVE_ZERO && *value <= 0))
-        return ht_fail(error, "%s: line %zu: '%s' in column '%s' must be %s", table->header->path,
-                       ht_table_line(table, row), ht_table_cell(table, row, column),
-                       table->header->names[column],
-                       kind == FRAME_NUMBER ? "a whole number from 0" : "above 0");
+        return ht_fail_at(error, table->header, ht_table_line(table, row),
+                          ": '%s' in column '%s' must be %s", ht_table_cell(table, row, column),
+                          table->header->names[column],
+                          kind == FRAME_NUMBER ? "a whole number from 0" : "above 0");
     return true;
 }
 
@@ -108,9 +109,9 @@ static bool add_start(const ht_table *table, size_t row, ht_trial_start start, h
                       ht_error *error) {
     for (int i = 0; i < trial->start_count; i++)
         if (trial->starts[i].name == start.name)
-            return ht_fail(error, "%s: line %zu: give a point or a box%s%s, not both",
-                           table->header->path, ht_table_line(table, row),
-                           start.name ? " for " : "", start.name ? start.name : "");
+            return ht_fail_at(error, table->header, ht_table_line(table, row),
+                              ": give a point or a box%s%s, not both", start.name ? " for " : "",
+                              start.name ? start.name : "");
     trial->starts = g_renew(ht_trial_start, trial->starts, trial->start_count + 1);
     trial->starts[trial->start_count++] = start;
     return true;
@@ -143,8 +144,8 @@ static bool parse_start(const ht_table *table, const char *stem, ht_trial *trial
         if (given == 0 || trials[row].excluded)
             continue;
         if (given < parts)
-            return ht_fail(error, "%s: line %zu: give %s %s", table->header->path,
-                           ht_table_line(table, row), start.is_box ? "all of" : "both", names->str);
+            return ht_fail_at(error, table->header, ht_table_line(table, row), ": give %s %s",
+                              start.is_box ? "all of" : "both", names->str);
         if (!add_start(table, row, start, &trials[row], error))
             return false;
     }
@@ -200,8 +201,8 @@ bool ht_trials_parse(const ht_table *table, const char *folder, bool is_filmed, 
         if (ht_cell_excludes(ht_table_cell(table, row, exclude)))
             trial->excluded = ht_table_cell(table, row, exclude);
         else if (contradiction(trial))
-            return ht_fail(error, "%s: line %zu: %s", header->path, ht_table_line(table, row),
-                           contradiction(trial));
+            return ht_fail_at(error, header, ht_table_line(table, row), ": %s",
+                              contradiction(trial));
     }
     return parse_starts(table, is_filmed, trials, error);
 }

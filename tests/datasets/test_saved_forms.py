@@ -101,6 +101,7 @@ def test_gzip_and_interleaved_trials_give_the_same_features(study, clean):
         ("t,x,y,é\n0,1,2,3\n".encode("latin-1"), ["line 1", "CSV UTF-8"]),
         ("t,x,y\n0,1,2\n".encode("utf-16"), ["line 1", "CSV UTF-8"]),
         (b"PK\3\4\0\0", ["workbook", "CSV UTF-8"]),
+        (b"\xd0\xcf\x11\xe0\0", [".xls", "password"]),
         (b"t,x,y\n" + b"1" * 2**21, ["line 2", "limit"]),
     ],
     ids=lambda value: value[-1] if isinstance(value, list) else "",

@@ -90,7 +90,7 @@ def test_a_wrong_study_ini_is_an_error(tmp_path, line, words):
 def test_what_is_no_study_is_refused_with_the_remedy(tmp_path):
     assert "check the name" in handtrace("features", tmp_path / "absent", expect=1).stderr
     assert "no trials.csv" in handtrace("features", tmp_path, expect=1).stderr
-    (tmp_path / "trials.xlsx").write_bytes(b"PK")
+    (tmp_path / "trials.xlsx").write_bytes(b"PK\3\4")
     assert "CSV UTF-8" in handtrace("features", tmp_path, expect=1).stderr
     (tmp_path / "Trials.CSV").write_text("participant,trial\n1,1\n")
     assert "add a column 'video'" in handtrace("features", tmp_path, expect=1).stderr

@@ -4,6 +4,8 @@ import gzip
 import sys
 from pathlib import Path
 
+from workbooks import save_with_xlsxwriter
+
 TABLES = {
     "trials": "participant,trial,video,point_x,point_y,box_thumb_x,box_thumb_y,box_thumb_w,"
     "box_thumb_h,fps,start_frame,end_frame,exclude,side\n"
@@ -31,3 +33,4 @@ for name, text in TABLES.items():
         (folder / f"{name}.{form}").write_bytes(save(text))
 (folder / "study.ini").write_bytes(SETTINGS.encode())
 (folder / "page.tif").write_bytes(b"II*\0\x08\0\0\0\1" + bytes(17))
+save_with_xlsxwriter(folder / "book.xlsx", [["t", "x", "y"], [0, 1, 2], [0.1, 2, 3]])
