@@ -26,20 +26,20 @@ static table_form form_of(const char *name, const char *stem) {
     return NO_TABLE;
 }
 
-static bool fail_one_video(const char *path, ht_error *error) {
-    return ht_fail(error,
-                   "%s: is one video; name the folder that holds it, or make a track of it with "
-                   "'handtrace track' and name that",
-                   path);
+static void take_lone_video(ht_study_files *files, const char *path) {
+    g_free(files->folder);
+    files->folder = g_path_get_dirname(path);
+    g_ptr_array_add(files->video_names, g_path_get_basename(path));
 }
 
 static bool list_videos(ht_study_files *files, const GPtrArray *names, ht_error *error) {
     ht_videos_choose(files->folder, names, files->video_names);
-    if (files->video_names->len > 0)
-        return true;
-    if (ht_folder_holds_frames(files->folder))
-        return fail_one_video(files->folder, error);
-    return ht_fail(error, "%s: holds no trials.csv, samples.csv or videos; name a study's folder",
+    if (files->video_names->len == 0 && ht_folder_holds_frames(files->folder)) {
+        g_autofree char *with_its_name = g_canonicalize_filename(files->folder, NULL);
+        take_lone_video(files, with_its_name);
+    }
+    return files->video_names->len > 0 ||
+           ht_fail(error, "%s: holds no trials.csv, samples.csv or videos; name a study's folder",
                    files->folder);
 }
 
@@ -104,8 +104,7 @@ ht_study_files *ht_study_files_find(const char *path, ht_error *error) {
     } else if (!ht_name_is_video(name)) {
         files->samples = g_strdup(path);
     } else {
-        files->folder = g_path_get_dirname(path);
-        g_ptr_array_add(files->video_names, g_steal_pointer(&name));
+        take_lone_video(files, path);
         return g_steal_pointer(&files);
     }
     return !files->folder || list_folder(files, error) ? g_steal_pointer(&files) : NULL;

@@ -42,10 +42,15 @@ static void each_recording_is_one_trial(void **state) {
 }
 
 static void a_folder_of_frames_is_one_video(void **state) {
-    put_all(*state, "shot.cihx shot01.tif shot02.tif");
+    put_all(*state, "take/shot.cihx take/shot01.tif take/shot02.tif other.mp4");
+    g_autofree char *folder = g_build_filename(*state, "take", NULL);
+    g_autofree char *as_typed = g_build_filename(folder, ".", NULL);
     ht_error error;
-    assert_null(ht_study_files_find(*state, &error));
-    assert_contains(error.message, "is one video");
+    g_autoptr(ht_study) study = ht_study_read(as_typed, NULL, NULL, &error);
+    assert_non_null(study);
+    assert_int_equal(study->table->rows, 1);
+    assert_string_equal(study->trials[0].trial, "take");
+    assert_string_equal(study->trials[0].video_path, folder);
 }
 
 static void timestamps_lie_relative_to_the_table(void **state) {
