@@ -13,6 +13,7 @@ typedef struct {
     const char *path;
     GStrv identity;
     const char *space; /* interned; NULL once the file has failed */
+    const ht_import_format *format;
     GPtrArray *joints;
     int axes;
     bool has_confidence;
@@ -66,6 +67,7 @@ static bool survey(const batch *job, input *file, ht_identities *identities, ht_
         !(file->identity = ht_identities_add(identities, file->path, error)))
         return false;
     file->space = space_of(source);
+    file->format = source->format;
     file->axes = source->axes;
     file->has_confidence = source->has_confidence;
     return true;
@@ -134,6 +136,21 @@ static void add_row(GString *table, const char *const *cells) {
     ht_csv_end_row(table);
 }
 
+static void note_mixed_formats(const batch *job) {
+    const input *first = NULL;
+    for (const input *file = job->inputs; file < job->inputs + job->count; file++) {
+        if (file->space && !first)
+            first = file;
+        if (file->space && file->format != first->format) {
+            ht_progress_note(
+                job->progress,
+                "%s is %s and %s is %s; axes are not turned, so check that they point the same way",
+                first->path, first->format->choice.name, file->path, file->format->choice.name);
+            return;
+        }
+    }
+}
+
 static void summarise(const batch *job, const char *folder) {
     GPtrArray *joints = job->layout.joints;
     g_autofree char *list = ht_naming_list(joints);
@@ -174,6 +191,7 @@ static bool write_study(batch *job, const char *folder, const ht_identities *ide
         return true;
     if (!ht_import_output_finish(output, trials, error))
         return false;
+    note_mixed_formats(job);
     summarise(job, folder);
     return true;
 }

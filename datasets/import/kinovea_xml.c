@@ -1,5 +1,5 @@
 /* Kinovea's export for Excel (SpreadsheetML). Each track is a table of its own: the rows "Label :",
- * "Coords (x,y:cm; t:time)" and "x y t", then its positions up to an empty row. */
+ * "Coords (x,y:cm; t:time)" and "x y t", then its positions up to the next title. */
 #include "datasets/cell.h"
 #include "datasets/import/format.h"
 
@@ -94,7 +94,10 @@ static bool take_row(sheet *state, size_t line) {
     for (int i = 0; i < ROW_CELLS; i++)
         g_strstrip(state->cells[i]->str);
     const char *first = state->cells[0]->str, *unit = strstr(first, "(x,y:");
-    if (!*state->cells[1]->str && !*state->cells[2]->str)
+    bool is_lone = !*state->cells[1]->str && !*state->cells[2]->str;
+    if (is_lone && !*first)
+        return true;
+    if (is_lone && g_ascii_isalpha(*first))
         state->is_in_track = false;
     if (state->is_in_track)
         return add_position(state, line);

@@ -140,6 +140,10 @@ static bool write_in(const ht_import_output *output, const char *name, const GSt
 }
 
 bool ht_import_output_finish(ht_import_output *output, const GString *trials, ht_error *error) {
+    /* A network disk may tell only now that it is full. */
+    if (close(output->draft) != 0)
+        output->failure = errno;
+    output->draft = -1;
     if (output->failure)
         return fail_to_write(output, error);
     fingerprint of_trials = {0};

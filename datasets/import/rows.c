@@ -3,6 +3,7 @@
 #include "datasets/samples.h"
 
 #include <math.h>
+#include <stdio.h>
 
 bool ht_row_has_axes(const ht_text *text, size_t column, int axes) {
     for (int axis = 0; axis < axes; axis++)
@@ -70,11 +71,22 @@ bool ht_row_points(ht_source *source, size_t first, size_t count, ht_error *erro
     return true;
 }
 
+static bool ends_in_a_number(const char *path) {
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return false;
+    int last = fseek(file, -1, SEEK_END) == 0 ? fgetc(file) : EOF;
+    fclose(file);
+    return g_ascii_isdigit(last) || last == '.';
+}
+
 bool ht_rows_read_until(ht_source *source, bool (*is_end)(const ht_text *text), ht_error *error) {
     ht_text *text = source->text;
     bool is_counted = source->frame_column == HT_NO_COLUMN && source->time_column == HT_NO_COLUMN;
     double frame = source->format->first_frame;
+    size_t short_line = 0;
     while (text->row.cells && !(is_end && is_end(text))) {
+        short_line = text->written < source->width ? text->row.line : 0;
         ht_stamp stamp;
         if (!ht_row_stamp(source, &stamp, error) ||
             !ht_row_points(source, 0, source->points->len, error))
@@ -86,7 +98,10 @@ bool ht_rows_read_until(ht_source *source, bool (*is_end)(const ht_text *text), 
         if (!source->take(source->taker, &stamp, error) || !ht_text_next(text, error))
             return false;
     }
-    return true;
+    /* A short row is no fault, but one that also lacks its line end may have lost digits. */
+    return !short_line || text->row.cells || !ends_in_a_number(source->path) ||
+           ht_fail(error, "breaks off in line %zu; copy the file again, or remove that line",
+                   short_line);
 }
 
 bool ht_rows_read(ht_source *source, ht_error *error) {

@@ -15,7 +15,7 @@ typedef struct {
     void *context;
     double given_rate, offset_seconds;
     bool keeps_times;
-    ht_stamp last;
+    ht_stamp first, last;
     size_t rows, repeats;
     double absent_frames;
     GArray *held_stamps, *held_values; /* NULL unless the file is held */
@@ -61,7 +61,7 @@ static bool time_by_rate(timing *clock, const ht_stamp *stamp, double *seconds, 
         return true;
     return ht_fail(error,
                    "line %zu has the time %.9g s, but at the stated %g frames a second it would be "
-                   "%.9g s; give --fps the true rate, or --keep-times if the times are right",
+                   "%.9g s; give --keep-times if the times are right, or else --fps the true rate",
                    stamp->line, stamp->seconds, rate, *seconds);
 }
 
@@ -74,7 +74,8 @@ static bool take(void *taker, const ht_stamp *stamp, ht_error *error) {
     if (!check_order(clock, stamp, error))
         return false;
     clock->last = *stamp;
-    clock->rows++;
+    if (clock->rows++ == 0)
+        clock->first = *stamp;
     double seconds = stamp->seconds;
     if (!clock->held_stamps)
         return (clock->keeps_times || time_by_rate(clock, stamp, &seconds, error)) &&
@@ -116,9 +117,16 @@ static bool write_held(timing *clock, GPtrArray *notes, ht_error *error) {
 
 static void add_notes(const timing *clock, GPtrArray *notes) {
     const ht_source *source = clock->source;
-    if (fabs(clock->given_rate / source->frames_per_second - 1) > 0.002)
+    double own_rate = source->frames_per_second,
+           seconds = clock->last.seconds - clock->first.seconds;
+    /* Times that contradict the stated rate are what the user needs to hear of. */
+    if (seconds > 0 && !isnan(clock->last.frame) &&
+        !(fabs((clock->last.frame - clock->first.frame) / own_rate - seconds) <=
+          2 * ht_stamp_slack_seconds(&clock->last)))
+        own_rate = (clock->last.frame - clock->first.frame) / seconds;
+    if (fabs(clock->given_rate / own_rate - 1) > 0.002)
         g_ptr_array_add(notes, g_strdup_printf("--fps %g replaces its own %.5g frames a second",
-                                               clock->given_rate, source->frames_per_second));
+                                               clock->given_rate, own_rate));
     if (!isnan(source->declared_frames) && source->declared_frames != (double)clock->rows)
         g_ptr_array_add(notes,
                         g_strdup_printf("has %zu frames, though its header says %.0f; was it "

@@ -28,7 +28,8 @@ static bool describe(ht_source *source, ht_error *error) {
     size_t names = text->row.count - 2;
     if (!ht_text_next_heading(text, error))
         return false;
-    bool has_axis_row = text->row.cells && !g_ascii_isdigit(*ht_text_cell(text, 0));
+    bool has_axis_row =
+        ht_text_column(text, "X1") != HT_NO_COLUMN || (text->row.cells && !*ht_text_cell(text, 0));
     size_t count = MAX(is_packed ? names : (names + 2) / 3, has_axis_row ? text->row.count / 3 : 0);
     for (size_t i = 0; i < names; i++)
         if (!is_packed && i % 3 && *ht_text_above(text, 1, 2 + i))

@@ -44,6 +44,7 @@ def test_saved_again_by_a_spreadsheet(tmp_path, name):
 def test_added_notes_and_sorted_columns(tmp_path):
     check(tmp_path, "motive", EACH["motive"][0].replace("\n\n", "\nchecked twice\n"))
     check(tmp_path, "dltdv", EACH["dltdv"][0].replace("\n", ",remark\n"))
+    check(tmp_path, "kinovea-xml", EACH["kinovea-xml"][0].replace("\n", "<Row/>"))
     columns = zip(*(line.split(",") for line in EACH["sleap"][0].splitlines()))
     check(tmp_path, "sleap", exports.lines(zip(*sorted(columns))))
 
@@ -168,7 +169,9 @@ def test_trc_keeps_its_start_and_checks_its_rate(tmp_path):
     content = exports.trc(NAMES, SOLID, unit="cm", true_rate=50)
     assert "stated 60 frames a second" in refusal(tmp_path, content)
     import_content(tmp_path, content, "--keep-times").holds(SOLID / 100, TICKS / 50)
-    import_content(tmp_path, content, "--fps", 200).holds(SOLID / 100, TICKS / 200)
+    study = import_content(tmp_path, content, "--fps", 60)
+    study.holds(SOLID / 100, TICKS / 60)
+    assert "--fps 60 replaces its own 50" in study.messages
 
 
 POSE = exports.deeplabcut(NAMES, FLAT)
@@ -191,6 +194,7 @@ FAULTS = {
     "'pt1_X', is not followed": "pt1_X,pt2_X,pt2_Y\n1,2,3\n",
     "lacks DataRate or Units": EACH["trc"][0].replace("Units", "Unit"),
     "is empty": "",
+    "breaks off in line 47": EACH["trc"][0] + "41\t0.667\t301.5\t302.5\t30",
     "limit of 20000 columns": "t,x,y" + ",v" * 20000,
     "time runs backward": "t,x,y\n1,1,1\n0,1,1\n",
     "limit of 4000 points": exports.dltdv([f"pt{i}" for i in range(4001)], walk(2, 4001)),

@@ -27,6 +27,7 @@ def test_features_take_the_study_as_it_is(tmp_path):
     ]
     options = ["--pattern", "{participant}/{Side}_{trial}", "--points", "r idx=tip,Bo:Finger=tip"]
     study = import_files(tmp_path, *files, *options)
+    assert "axes are not turned" in study.messages
     rows = list(csv.DictReader(io.StringIO(handtrace("features", study.folder).stdout)))
     assert [(row["participant"], row["side"], row["trial"]) for row in rows] == [
         ("01", "near", "1"),
