@@ -1,6 +1,14 @@
 #include "cli/job.h"
+#include "pipeline/found.h"
 #include "pipeline/joints.h"
 #include "pipeline/measure.h"
+#include "report/recording.h"
+
+static bool write_table(const cli_call *call, const ht_table *trials, const GArray *outcomes,
+                        ht_error *error) {
+    g_autoptr(GString) table = ht_features_table(trials, outcomes);
+    return cli_write_result(call, table, error) && ht_outcomes_check(outcomes, error);
+}
 
 static bool write_features(const cli_call *call, ht_settings *settings, ht_error *error) {
     g_autoptr(ht_study) study =
@@ -12,8 +20,14 @@ static bool write_features(const cli_call *call, ht_settings *settings, ht_error
     g_autoptr(GArray) outcomes = ht_study_plan(study, settings, call->progress, error);
     if (!outcomes || !ht_study_measure(study, settings, NULL, call->progress, outcomes, error))
         return false;
-    g_autoptr(GString) table = ht_features_table(study, outcomes);
-    return cli_write_result(call, table, error) && ht_outcomes_check(outcomes, error);
+    if (!settings->splitting.is_wanted)
+        return write_table(call, study->table, outcomes, error);
+    g_autoptr(ht_found) found = ht_found_new(study, outcomes, call->progress);
+    g_autofree char *account = ht_recordings_account(
+        (const ht_recording_summary *const *)found->recordings->pdata, found->recordings->len);
+    if (account)
+        ht_progress_note(call->progress, "%s", account);
+    return write_table(call, found->table, found->outcomes, error);
 }
 
 static int run(cli_call *call) {
@@ -30,7 +44,8 @@ const cli_command cli_features = {
     .output = "FILE",
     .prints = true,
     .details = "Writes a row for each trial: its own columns, then the features of its movement. "
-               "STUDY is a study's folder, a table of samples or a track. A trial that is left out "
+               "STUDY is a study's folder, a video, a table of samples or a track. A trial that is "
+               "left out "
                "gets no row, and a message that says why.",
     .example = "features my-study -o features.csv",
     .run = run,

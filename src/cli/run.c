@@ -11,8 +11,9 @@ const cli_command cli_run = {
     {"run", "the main job: track, smooth, measure, classify and report on a study"},
     .input = "STUDY",
     .output = "OUT",
-    .details = "Analyses a study: a folder with trials.csv and either videos or samples.csv, or a "
-               "bare folder of videos. Writes tracks, features.csv, run.json and report.html into "
+    .details = "Analyses a study: a folder with trials.csv and either videos or samples.csv, a "
+               "bare folder of videos, or one video. Writes tracks, features.csv, run.json and "
+               "report.html into "
                "OUT, replacing an earlier run's. With --label it also tests whether the conditions "
                "can be told apart. Any option can stand in the study's study.ini.",
     .example = "run my-study -o results --label parallax",

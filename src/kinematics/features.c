@@ -240,8 +240,7 @@ void ht_features_compute(const ht_motion *motion, const ht_segment *segment,
     g_autofree double *scratch = g_new(double, count);
     feature_values named = {
         .numOfPoints = (double)count,
-        .reactTime = segment->onset_seconds -
-                     (isnan(stimulus_seconds) ? motion->time_seconds[0] : stimulus_seconds),
+        .reactTime = segment->onset_seconds - stimulus_seconds,
         .movementTime = segment->offset_seconds - segment->onset_seconds,
     };
     measure_path(motion, segment->first, segment->last, &named);

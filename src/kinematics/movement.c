@@ -7,8 +7,10 @@ ht_movement *ht_movement_measure(const ht_series *series, const ht_trial_events 
     movement->motion = ht_smooth(series, smoothing);
     if (!ht_segment_find(movement->motion, events, segmenting, &movement->segment, error))
         return NULL;
-    ht_features_compute(movement->motion, &movement->segment, events->stimulus_seconds,
-                        movement->features);
+    double stimulus_seconds = isnan(events->stimulus_seconds) && !events->is_excerpt
+                                  ? movement->motion->time_seconds[0]
+                                  : events->stimulus_seconds;
+    ht_features_compute(movement->motion, &movement->segment, stimulus_seconds, movement->features);
     return g_steal_pointer(&movement);
 }
 

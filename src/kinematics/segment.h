@@ -22,6 +22,7 @@ typedef struct {
     double stimulus_seconds;
     double onset_seconds;
     double offset_seconds; /* offset_time, else grasp_time */
+    bool is_excerpt;       /* cut from a longer recording, so its first sample is no stimulus */
 } ht_trial_events;
 
 /* The samples from `first` to `last`, both included: at least two, and none of them lost. */

@@ -1,5 +1,5 @@
 /* Tracks come back from the workers in any order, so they are read again from their files, a row at
- * a time. Cells are copied as text. */
+ * a time. Cells are copied as text. A recording that was cut gives the rows of its pieces. */
 #include "pipeline/gather.h"
 
 #include "datasets/reader.h"
@@ -21,8 +21,33 @@ typedef struct {
     GPtrArray *names; /* of all trials' points; NULL stands for plain x and y */
 } gathering;
 
-static bool is_whole(const ht_outcome *outcome) {
-    return outcome->track_name && outcome->frames > 0 && outcome->fate != HT_FATE_FAILED;
+static bool is_whole(const gathering *job, size_t index) {
+    const ht_outcome *outcome = HT_OUTCOME(job->outcomes, index);
+    return outcome->fate != HT_FATE_FAILED &&
+           (job->study->samples ? job->study->recordings[index] && outcome->fate != HT_FATE_EXCLUDED
+                                : outcome->track_name && outcome->frames > 0);
+}
+
+static bool names_participants(const gathering *job) {
+    return job->study->files->trials || job->settings->splitting.is_wanted;
+}
+
+/* Starts the line for a recording's `row`, unless that is in no trial. `*piece` starts at 0. */
+static bool append_identity(const gathering *job, const ht_outcome *outcome, size_t row,
+                            guint *piece, GString *csv) {
+    if (outcome->pieces) {
+        const GArray *pieces = outcome->pieces;
+        while (*piece + 1 < pieces->len && HT_OUTCOME(pieces, *piece + 1)->excerpt.first_row <= row)
+            ++*piece;
+        outcome = HT_OUTCOME(pieces, *piece);
+        if (row < outcome->excerpt.first_row ||
+            row >= outcome->excerpt.first_row + outcome->excerpt.rows)
+            return false;
+    }
+    if (names_participants(job))
+        ht_csv_text(csv, outcome->participant);
+    ht_csv_text(csv, outcome->trial);
+    return true;
 }
 
 static ht_point_names points_of(const gathering *job, size_t index) {
@@ -40,10 +65,15 @@ static char *column_name(const char *name, int part) {
 }
 
 static void append_header(const gathering *job, GString *csv) {
-    if (job->study->files->trials)
+    const ht_samples *samples = job->study->samples;
+    if (names_participants(job))
         ht_csv_text(csv, "participant");
     ht_csv_text(csv, "trial");
     ht_csv_text(csv, "t");
+    for (int axis = 0; samples && axis < samples->axes; axis++) {
+        g_autofree char *column = ht_joint_column(samples->joint, HT_AXIS_NAMES[axis]);
+        ht_csv_text(csv, column);
+    }
     for (guint i = 0; i < job->names->len * PARTS; i++) {
         g_autofree char *column = column_name(job->names->pdata[i / PARTS], (int)(i % PARTS));
         ht_csv_text(csv, column);
@@ -65,19 +95,32 @@ static int *match_columns(const gathering *job, size_t index, const ht_header *h
     return columns;
 }
 
-static bool append_trial(const gathering *job, size_t index, GString *csv, ht_error *error) {
+static void append_series(const gathering *job, size_t index, GString *csv) {
+    const ht_series *series = job->study->recordings[index]->series;
+    guint piece = 0;
+    for (size_t row = 0; row < series->count; row++) {
+        if (!append_identity(job, HT_OUTCOME(job->outcomes, index), row, &piece, csv))
+            continue;
+        ht_csv_number(csv, series->time_seconds[row]);
+        for (int axis = 0; axis < series->axes; axis++)
+            ht_csv_number(csv, series->position[axis][row]);
+        ht_csv_end_row(csv);
+    }
+}
+
+static bool append_track(const gathering *job, size_t index, GString *csv, ht_error *error) {
     const ht_outcome *outcome = HT_OUTCOME(job->outcomes, index);
     g_autofree char *path = g_build_filename(job->folder, outcome->track_name, NULL);
     g_autoptr(ht_reader) reader = ht_reader_open(path, (const char *[]){"frame", "t", NULL}, error);
     if (!reader)
         return false;
     g_autofree int *columns = match_columns(job, index, reader->header);
-    while (ht_reader_next(reader, error)) {
+    guint piece = 0;
+    for (size_t row = 0; ht_reader_next(reader, error); row++) {
         if (!reader->row.cells)
             return true;
-        if (job->study->files->trials)
-            ht_csv_text(csv, outcome->participant);
-        ht_csv_text(csv, outcome->trial);
+        if (!append_identity(job, outcome, row, &piece, csv))
+            continue;
         for (guint i = 0; i <= job->names->len * PARTS; i++)
             ht_csv_text(csv, columns[i] == HT_NO_COLUMN ? "" : reader->row.cells[columns[i]]);
         ht_csv_end_row(csv);
@@ -95,7 +138,9 @@ static bool write_rows(const gathering *job, FILE *file, ht_error *error) {
     g_autoptr(GString) csv = g_string_new(NULL);
     append_header(job, csv);
     for (size_t i = 0; i < job->outcomes->len; i++) {
-        if (is_whole(HT_OUTCOME(job->outcomes, i)) && !append_trial(job, i, csv, error))
+        if (is_whole(job, i) && job->study->samples)
+            append_series(job, i, csv);
+        else if (is_whole(job, i) && !append_track(job, i, csv, error))
             return false;
         if (fwrite(csv->str, 1, csv->len, file) != csv->len)
             return fail_writing(job, error);
@@ -109,14 +154,14 @@ bool ht_gather_samples(const ht_study *study, const GArray *outcomes, const ht_s
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     gathering job = {study, outcomes, settings, out_folder, names};
     for (size_t i = 0; i < outcomes->len; i++) {
-        if (!is_whole(HT_OUTCOME(outcomes, i)))
+        if (study->samples || !is_whole(&job, i))
             continue;
         ht_point_names points = points_of(&job, i);
         for (int point = 0; point < points.count; point++)
             if (!g_ptr_array_find(names, points.names[point], NULL))
                 g_ptr_array_add(names, (char *)points.names[point]);
     }
-    if (names->len == 0)
+    if (names->len == 0 && !study->samples)
         return true;
     g_autofree char *draft = g_build_filename(out_folder, HT_SAMPLES_DRAFT_NAME, NULL);
     g_autofree char *path = g_build_filename(out_folder, HT_SAMPLES_NAME, NULL);

@@ -1,4 +1,4 @@
-/* A run's tracks, gathered into one table of samples. */
+/* A run's tracks, or the pieces of its recordings, gathered into one table of samples. */
 #ifndef HT_PIPELINE_GATHER_H
 #define HT_PIPELINE_GATHER_H
 

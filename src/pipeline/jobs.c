@@ -3,6 +3,7 @@
 #include "pipeline/jobs.h"
 
 #include "core/file.h"
+#include "pipeline/found.h"
 #include "pipeline/gather.h"
 #include "pipeline/joints.h"
 #include "pipeline/measure.h"
@@ -19,6 +20,8 @@ typedef struct {
     const ht_progress *progress;
     ht_progress recorded; /* passes notes on, and keeps them for run.json */
     ht_study *study;
+    GArray *measured; /* an outcome for each row of the study */
+    ht_found *found;  /* NULL without --split-trials */
     bool gathers_samples;
     ht_results results;
 } job_state;
@@ -54,6 +57,8 @@ static void job_free(job_state *job) {
     ht_labelled_free(job->results.labelled);
     ht_table_free(job->results.features);
     g_clear_pointer(&job->results.outcomes, g_array_unref);
+    ht_found_free(job->found);
+    g_clear_pointer(&job->measured, g_array_unref);
     g_ptr_array_unref(job->results.notes);
     g_ptr_array_unref(job->file_names);
     ht_study_free(job->study);
@@ -134,10 +139,16 @@ static bool write_report(job_state *job, char **answer, ht_error *error) {
     ht_results *results = &job->results;
     g_autoptr(GStringChunk) text = g_string_chunk_new(1024);
     g_autofree ht_report_trial *trials = g_new(ht_report_trial, results->outcomes->len);
-    for (guint i = 0; i < results->outcomes->len; i++)
-        trials[i] = report_trial(HT_OUTCOME(results->outcomes, i), text);
-    const char *folder = job->study ? job->study->files->folder : NULL;
-    g_autofree char *whole_path = g_canonicalize_filename(folder ? folder : results->input, NULL);
+    size_t trial_count = 0;
+    for (guint i = 0; i < results->outcomes->len; i++) {
+        const ht_outcome *outcome = HT_OUTCOME(results->outcomes, i);
+        /* A return that was set aside is no lost trial. */
+        if (!outcome->split_from || outcome->fate != HT_FATE_EXCLUDED)
+            trials[trial_count++] = report_trial(outcome, text);
+    }
+    const ht_study_files *files = job->study ? job->study->files : NULL;
+    g_autofree char *whole_path =
+        g_canonicalize_filename(files && files->trials ? files->folder : results->input, NULL);
     g_autofree char *title = g_filename_display_basename(whole_path);
     ht_setting_groups groups = ht_settings_groups(&results->settings, results->stages);
     const ht_labelled_rows *rows = results->evaluation ? &results->labelled->rows : NULL;
@@ -147,7 +158,10 @@ static bool write_report(job_state *job, char **answer, ht_error *error) {
         .in_video_pixels = (results->stages & HT_STAGE_TRACK) != 0,
         .joint = results->settings.analysed,
         .trials = trials,
-        .trial_count = results->outcomes->len,
+        .trial_count = trial_count,
+        .recordings =
+            job->found ? (const ht_recording_summary *const *)job->found->recordings->pdata : NULL,
+        .recording_count = job->found ? job->found->recordings->len : 0,
         .label_name = rows ? rows->label_name : results->settings.columns.label,
         .evaluation = results->evaluation,
         .table = rows,
@@ -173,13 +187,13 @@ static bool write_results(job_state *job, char **answer, ht_error *error) {
     return ht_output_record(job->out_folder, job->command, job->file_names, record, error);
 }
 
-static void plan_tracks(job_state *job) {
-    ht_output_name_tracks(job->results.outcomes, job->file_names);
-    job->gathers_samples = !ht_file_is_same(job->out_folder, job->study->files->folder);
+static void plan_samples(job_state *job) {
+    const char *folder = job->study->files->folder;
+    job->gathers_samples = !folder || !ht_file_is_same(job->out_folder, folder);
     if (!job->gathers_samples) {
         ht_progress_note(&job->recorded,
                          "no %s is written into the study's own folder, where it would take the "
-                         "videos' place; give -o another folder to get one",
+                         "recordings' place; give -o another folder to get one",
                          HT_SAMPLES_NAME);
         return;
     }
@@ -194,37 +208,67 @@ static bool prepare_study(job_state *job, ht_error *error) {
         return false;
     const ht_study *study = job->study =
         ht_study_read(results->input, ht_joints_foremost(settings->joint), &job->recorded, error);
-    if (study && settings->columns.label && !study->files->trials)
+    /* A column that splitting adds can only be checked afterwards. */
+    bool splits = settings->splitting.is_wanted;
+    bool has_label =
+        settings->columns.label && !(splits && ht_found_adds_column(settings->columns.label));
+    ht_column_settings known = settings->columns;
+    known.group = splits && ht_found_adds_column(known.group) ? NULL : known.group;
+    if (study && has_label && !study->files->trials)
         return ht_fail(error,
                        "%s: the label '%s' must be a column of a trials.csv, with 'participant' "
                        "and 'trial'; write one and name its folder, or leave --label out",
                        results->input, settings->columns.label);
-    if (!study ||
-        (settings->columns.label && !ht_labelled_check(study->table, &settings->columns, error)))
+    if (!study || (has_label && !ht_labelled_check(study->table, &known, error)))
         return false;
     results->stages = study->samples ? HT_STAGES_ALL & ~HT_STAGE_TRACK : HT_STAGES_ALL;
-    results->outcomes = ht_study_plan(study, settings, &job->recorded, error);
-    if (!results->outcomes)
+    job->measured = ht_study_plan(study, settings, &job->recorded, error);
+    if (!job->measured)
         return false;
     g_ptr_array_add(job->file_names, (char *)FEATURES_NAME);
     if (!study->samples)
-        plan_tracks(job);
+        ht_output_name_tracks(job->measured, job->file_names);
+    if (!study->samples || splits)
+        plan_samples(job);
+    if (splits)
+        g_ptr_array_add(job->file_names, (char *)HT_FOUND_NAME);
     return ht_output_claim(job->out_folder, job->command,
                            study->samples ? study->files->samples : results->input, job->file_names,
                            error);
+}
+
+static bool list_found(job_state *job, ht_error *error) {
+    const ht_found *found = job->found = ht_found_new(job->study, job->measured, job->progress);
+    const char *label = job->results.settings.columns.label;
+    int column = label ? ht_header_find(found->table->header, label) : HT_NO_COLUMN;
+    for (guint row = 0; row < found->outcomes->len; row++)
+        HT_OUTCOME(found->outcomes, row)->condition = ht_table_cell(found->table, row, column);
+    ht_progress_note(&job->recorded,
+                     "%s lists the trials; to label them, save a copy as trials.csv beside %s, add "
+                     "your columns, and run that folder",
+                     HT_FOUND_NAME, job->gathers_samples ? "it" : "the samples of a run");
+    return ht_output_write(job->out_folder, HT_FOUND_NAME, ht_trials_table(found->table), error);
+}
+
+static bool measure_study(job_state *job, ht_error *error) {
+    const ht_settings *settings = &job->results.settings;
+    if (!ht_study_measure(job->study, settings, job->out_folder, job->progress, job->measured,
+                          error) ||
+        (settings->splitting.is_wanted && !list_found(job, error)))
+        return false;
+    job->results.outcomes = g_array_ref(job->found ? job->found->outcomes : job->measured);
+    const ht_table *trials = job->found ? job->found->table : job->study->table;
+    return ht_output_write(job->out_folder, FEATURES_NAME,
+                           ht_features_table(trials, job->results.outcomes), error) &&
+           (!job->gathers_samples ||
+            ht_gather_samples(job->study, job->measured, settings, job->out_folder, error));
 }
 
 bool ht_run_study(const char *input, const char *out_folder, const ht_settings *settings,
                   const ht_progress *progress, char **answer, ht_error *error) {
     g_autoptr(job_state) job = job_new("run", input, out_folder, settings, progress);
     ht_results *results = &job->results;
-    if (!prepare_study(job, error) ||
-        !ht_study_measure(job->study, &results->settings, out_folder, progress, results->outcomes,
-                          error) ||
-        !ht_output_write(out_folder, FEATURES_NAME,
-                         ht_features_table(job->study, results->outcomes), error) ||
-        (job->gathers_samples &&
-         !ht_gather_samples(job->study, results->outcomes, &results->settings, out_folder, error)))
+    if (!prepare_study(job, error) || !measure_study(job, error))
         return false;
     g_autofree char *features_path = g_build_filename(out_folder, FEATURES_NAME, NULL);
     ht_error obstacle = {HT_ERROR_INPUT, "no trial has features"};

@@ -5,16 +5,12 @@
 #include "core/file.h"
 #include "core/parallel.h"
 #include "datasets/writer.h"
-#include "kinematics/movement.h"
+#include "pipeline/movements.h"
+#include "pipeline/snapshot.h"
 #include "pipeline/starts.h"
 #include "pipeline/trial.h"
 #include "pipeline/workers.h"
 
-#include <math.h>
-#include <string.h>
-
-/* A point that missed the finger drifts by a few pixels, too smoothly to pass for noise. */
-static const double LEAST_TRACKED_PX = 8;
 enum {
     TRIALS_PER_STEP = 1024
 };
@@ -31,28 +27,7 @@ typedef struct {
 } measuring;
 
 static void measure_series(const measuring *job, size_t index, const ht_series *series) {
-    const ht_trial *trial = &job->study->trials[index];
-    ht_outcome *outcome = HT_OUTCOME(job->outcomes, index);
-    ht_trial_events events = {trial->stimulus_seconds, trial->onset_seconds,
-                              isnan(trial->offset_seconds) ? trial->grasp_seconds
-                                                           : trial->offset_seconds};
-    ht_segment_settings segmenting = job->settings->segmenting;
-    if (!job->study->samples && isnan(segmenting.least_distance))
-        segmenting.least_distance = LEAST_TRACKED_PX;
-    ht_error reason;
-    g_autoptr(ht_movement) movement =
-        ht_movement_measure(series, &events, &job->settings->smoothing, &segmenting, &reason);
-    if (!movement) {
-        if (job->settings->analysed)
-            ht_error_prefix(&reason, "%s", job->settings->analysed);
-        ht_outcome_drop(outcome, HT_FATE_LEFT_OUT, "%s", reason.message);
-        return;
-    }
-    ht_measurement *measurement = outcome->measurement = g_new(ht_measurement, 1);
-    measurement->summary = ht_movement_summarise(movement->motion, &movement->segment);
-    measurement->onset_seconds = movement->segment.onset_seconds;
-    measurement->offset_seconds = movement->segment.offset_seconds;
-    memcpy(measurement->features, movement->features, sizeof measurement->features);
+    ht_row_measure(job->study, index, job->settings, series, HT_OUTCOME(job->outcomes, index));
 }
 
 static void measure_recording(void *context, size_t offset, G_GNUC_UNUSED int worker) {
@@ -106,6 +81,27 @@ static ht_point_loss *count_losses(const ht_tracked *track) {
     return losses;
 }
 
+static void count_frames(const ht_tracked *track, int analysed, ht_outcome *outcome) {
+    outcome->frames = track->frames;
+    outcome->lost_frames = ht_tracked_lost_frames(track, analysed);
+    outcome->losses = track->points.names[0] ? count_losses(track) : NULL;
+}
+
+static void describe_pieces(const ht_tracked *track, int analysed, const ht_outcome *whole) {
+    for (guint i = 0; whole->pieces && i < whole->pieces->len; i++) {
+        ht_outcome *piece = HT_OUTCOME(whole->pieces, i);
+        ht_tracked part = *track;
+        part.rows += piece->excerpt.first_row * (size_t)track->points.count;
+        part.frames = piece->excerpt.rows;
+        count_frames(&part, analysed, piece);
+        piece->start_frame = part.rows->frame;
+        piece->start = ht_snapshot_take(NULL, &part, analysed, 0);
+        piece->track_name = g_strdup(whole->track_name);
+        piece->clock = whole->clock;
+        piece->frames_per_second = whole->frames_per_second;
+    }
+}
+
 static bool take_track(const measuring *job, size_t index, const GByteArray *reply,
                        ht_error *error) {
     ht_outcome *outcome = HT_OUTCOME(job->outcomes, index);
@@ -118,12 +114,11 @@ static bool take_track(const measuring *job, size_t index, const GByteArray *rep
     int analysed = ht_points_find(&track.points, job->settings->analysed);
     outcome->clock = *head->clock ? g_intern_string(head->clock) : NULL;
     outcome->frames_per_second = head->frames_per_second;
-    outcome->frames = track.frames;
-    outcome->lost_frames = ht_tracked_lost_frames(&track, analysed);
-    outcome->losses = track.points.names[0] ? count_losses(&track) : NULL;
+    count_frames(&track, analysed, outcome);
     if (head->whole) {
         g_autoptr(ht_series) series = ht_tracked_series(&track, analysed);
         measure_series(job, index, series);
+        describe_pieces(&track, analysed, outcome);
     } else {
         ht_outcome_drop(outcome, HT_FATE_FAILED, "%s", head->error.message);
     }
@@ -188,13 +183,33 @@ bool ht_study_measure(const ht_study *study, const ht_settings *settings, const 
     return true;
 }
 
-GString *ht_features_table(const ht_study *study, const GArray *outcomes) {
-    const ht_header *header = study->table->header;
-    GString *csv = g_string_new(NULL);
+static void append_names(GString *csv, const ht_header *header) {
     for (int column = 0; column < header->count; column++)
         if (*header->names[column])
             ht_csv_text(csv, ht_header_is_identity(header, column) ? header->keys[column]
                                                                    : header->names[column]);
+}
+
+static void append_cells(GString *csv, const ht_table *trials, size_t row) {
+    for (int column = 0; column < trials->header->count; column++)
+        if (*trials->header->names[column])
+            ht_csv_text(csv, ht_table_cell(trials, row, column));
+}
+
+GString *ht_trials_table(const ht_table *trials) {
+    GString *csv = g_string_new(NULL);
+    append_names(csv, trials->header);
+    ht_csv_end_row(csv);
+    for (size_t row = 0; row < trials->rows; row++) {
+        append_cells(csv, trials, row);
+        ht_csv_end_row(csv);
+    }
+    return csv;
+}
+
+GString *ht_features_table(const ht_table *trials, const GArray *outcomes) {
+    GString *csv = g_string_new(NULL);
+    append_names(csv, trials->header);
     for (size_t i = 0; i < HT_FEATURE_COUNT; i++)
         ht_csv_text(csv, ht_feature_at(i)->name);
     ht_csv_end_row(csv);
@@ -202,9 +217,7 @@ GString *ht_features_table(const ht_study *study, const GArray *outcomes) {
         const ht_measurement *measurement = HT_OUTCOME(outcomes, row)->measurement;
         if (!measurement)
             continue;
-        for (int column = 0; column < header->count; column++)
-            if (*header->names[column])
-                ht_csv_text(csv, ht_table_cell(study->table, row, column));
+        append_cells(csv, trials, row);
         for (size_t i = 0; i < HT_FEATURE_COUNT; i++)
             ht_csv_number(csv, measurement->features[i]);
         ht_csv_end_row(csv);

@@ -8,6 +8,8 @@ static void clear_outcome(void *element) {
     g_free(outcome->start);
     g_free(outcome->losses);
     g_free(outcome->measurement);
+    g_free(outcome->summary);
+    g_clear_pointer(&outcome->pieces, g_array_unref);
 }
 
 GArray *ht_outcomes_new(size_t count) {

@@ -4,6 +4,7 @@
 
 #include "core/progress.h"
 #include "kinematics/features.h"
+#include "report/recording.h"
 #include "report/start.h"
 #include "report/summary.h"
 
@@ -42,6 +43,16 @@ struct ht_outcome {
     size_t frames, lost_frames;  /* of the point that is analysed */
     ht_point_loss *losses;       /* for each named point, then one without a name; or NULL */
     ht_measurement *measurement; /* NULL when the trial has no features */
+
+    /* Of a recording that --split-trials has searched: */
+    ht_recording_summary *summary;
+    GArray *pieces; /* an outcome for each movement; NULL if there is none */
+    /* Of such a piece: */
+    const char *split_from;
+    ht_excerpt excerpt;
+    double start_seconds, end_seconds;
+    int64_t start_frame;
+    bool has_stimulus;
 };
 
 /* Zeroed outcomes in an array that frees what they own. */

@@ -85,6 +85,17 @@ static json_t *start_record(const ht_outcome *outcome) {
     return record;
 }
 
+static json_t *split_record(const ht_outcome *piece) {
+    json_t *record = json_pack("{so ss sf sf}", "from", text_value(piece->split_from), "direction",
+                               HT_DIRECTION_NAMES[piece->excerpt.direction], "start_time",
+                               piece->start_seconds, "end_time", piece->end_seconds);
+    if (piece->clock) {
+        set_count(record, "start_frame", (size_t)piece->start_frame);
+        set_count(record, "end_frame", (size_t)piece->start_frame + piece->frames - 1);
+    }
+    return record;
+}
+
 static json_t *trial_record(const ht_outcome *outcome) {
     json_t *record =
         json_pack("{ss ss}", "participant", outcome->participant, "trial", outcome->trial);
@@ -94,6 +105,8 @@ static json_t *trial_record(const ht_outcome *outcome) {
     set_text(record, "reason", outcome->reason);
     set_text(record, "remarks", outcome->remarks);
     set_text(record, "video", outcome->video);
+    if (outcome->split_from)
+        json_object_set_new(record, "split", split_record(outcome));
     if (outcome->way != HT_START_NONE)
         json_object_set_new(record, "start", start_record(outcome));
     if (outcome->clock) {

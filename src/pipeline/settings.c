@@ -25,6 +25,7 @@ ht_settings ht_settings_defaults(void) {
         .overlay = ht_overlay_defaults(),
         .smoothing = ht_smooth_defaults(),
         .segmenting = ht_segment_defaults(),
+        .splitting = ht_split_defaults(),
         .evaluation = ht_evaluation_defaults(),
         .work = ht_work_defaults(),
     };
@@ -45,6 +46,7 @@ ht_setting_groups ht_settings_groups(ht_settings *settings, unsigned stages) {
         {HT_STAGE_TRACK | HT_STAGE_SMOOTH, {joint_options, settings}},
         {HT_STAGE_SMOOTH, {ht_smooth_options, &settings->smoothing}},
         {HT_STAGE_SEGMENT, {ht_segment_options, &settings->segmenting}},
+        {HT_STAGE_SEGMENT, {ht_split_options, &settings->splitting}},
         {HT_STAGE_CLASSIFY, {ht_evaluation_options, &settings->evaluation}},
         {HT_STAGE_CLASSIFY, {simulated_options, settings}},
         {HT_STAGE_WORK, {ht_work_options, &settings->work}},

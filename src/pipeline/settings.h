@@ -4,6 +4,7 @@
 
 #include "filters/smooth.h"
 #include "kinematics/segment.h"
+#include "kinematics/split.h"
 #include "overlay/overlay.h"
 #include "pipeline/clip.h"
 #include "pipeline/labelled.h"
@@ -17,6 +18,7 @@ typedef struct {
     const char *analysed; /* the point that a study's plan chose, if it has a name */
     ht_smooth_settings smoothing;
     ht_segment_settings segmenting;
+    ht_split_settings splitting;
     ht_evaluation_settings evaluation;
     ht_work_settings work;
 } ht_settings;
@@ -34,7 +36,7 @@ enum {
 };
 
 typedef struct {
-    ht_option_group list[16];
+    ht_option_group list[24];
 } ht_setting_groups;
 
 ht_settings ht_settings_defaults(void);

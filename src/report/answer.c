@@ -263,6 +263,9 @@ GArray *ht_answer_new(const ht_overview *overview) {
         say_evaluation(answer, overview, of_label);
     else
         say_without_evaluation(answer, overview, of_label);
+    g_autofree char *cutting = ht_recordings_account(input->recordings, input->recording_count);
+    if (cutting)
+        say(answer, HT_SAY_PARAGRAPH, "%s", cutting);
     say_left_out(answer, overview);
     if (input->simulated)
         say(answer, HT_SAY_WARNING, "This data is simulated. It says nothing about real people.");

@@ -77,6 +77,7 @@ static void append_sections(GString *page, const ht_overview *overview) {
         {"scores", "Scores", ht_section_scores, evaluated},
         {"importance", "Feature importance", ht_section_importance, evaluated},
         {"confusion", "Confusion matrices", ht_section_confusion, evaluated},
+        {"recordings", "Recordings", ht_section_recordings, input->recording_count > 0},
         {"trials", "Trials", ht_section_trials, true},
         {"starts", "Start points", ht_section_starts, started},
         {"quality", "Tracking quality", ht_section_quality, moved || tracked},

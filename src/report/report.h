@@ -12,6 +12,7 @@
 
 #include "classifiers/evaluate.h"
 #include "filters/smooth.h"
+#include "report/recording.h"
 #include "report/start.h"
 #include "report/summary.h"
 
@@ -41,6 +42,8 @@ typedef struct {
 
     const ht_report_trial *trials; /* every trial or row, used or not */
     size_t trial_count;
+    const ht_recording_summary *const *recordings; /* those that were cut into trials */
+    size_t recording_count;
 
     const char *label_name;
     const ht_evaluation *evaluation;

@@ -11,6 +11,9 @@ void ht_section_quality(GString *page, const ht_overview *overview);
 /* Needs a trial with a way of starting. */
 void ht_section_starts(GString *page, const ht_overview *overview);
 
+/* Needs a recording that was cut into trials. */
+void ht_section_recordings(GString *page, const ht_overview *overview);
+
 /* These three need an evaluation. */
 void ht_section_scores(GString *page, const ht_overview *overview);
 void ht_section_importance(GString *page, const ht_overview *overview);

@@ -18,7 +18,7 @@ static void trial_clear(trial *subject) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trial, trial_clear)
 
 static trial trial_of(ht_series *series) {
-    return (trial){series, {NAN, NAN, NAN}, ht_smooth_defaults(), ht_segment_defaults()};
+    return (trial){series, {NAN, NAN, NAN, false}, ht_smooth_defaults(), ht_segment_defaults()};
 }
 
 /* Three seconds, with a reach of 500 pixels from 0.5 s to 1 s. */
