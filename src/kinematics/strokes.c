@@ -79,8 +79,9 @@ static void add_stroke(const ht_motion *motion, size_t before, size_t peak, size
     measure(motion, &stroke);
     bool is_cut_off = speed[stroke.first] > rising || speed[stroke.last] > falling;
     double seconds = seconds_between(motion, stroke.first, stroke.last);
-    bool is_tremor =
-        (is_cut_off ? seconds : seconds_between(motion, before, after)) < SHORTEST_SECONDS;
+    /* At an edge, smoothing calms tremor less. */
+    bool is_tremor = is_cut_off ? seconds < motion->window_seconds
+                                : seconds_between(motion, before, after) < SHORTEST_SECONDS;
     bool is_drift = seconds > LONGEST_SECONDS && stroke.is_whole;
     stroke.is_whole = stroke.is_whole && !is_cut_off;
     if (stroke.extent > least_extent && !is_tremor && !is_drift)
