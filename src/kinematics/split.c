@@ -8,6 +8,9 @@
 static const double FINDING_WINDOW_MS = 250;
 /* The rest that an excerpt takes in; a slow movement gets a share of its duration instead. */
 static const double LEAD_SECONDS = 0.5, TAIL_SECONDS = 1, MARGIN_SHARE = 0.3;
+/* The hold at the target belongs to the reach, as in a trial of its own, and not to the return. */
+static const double RETURN_LEAD_SECONDS = 0.1, HOLD_SECONDS = 3;
+static const double ABOVE_CALMEST = 3, REST_SHARE = 0.005; /* of the peak speed */
 /* Shares of a movement's extent, or of its distance from home. */
 static const double SAME_PLACE_SHARE = 0.3, RETURNED_SHARE = 0.7;
 static const double HOME_VISITS_SHARE = 0.3, RIVAL_SHARE = 0.8;
@@ -135,25 +138,40 @@ static ht_direction direction_of(const course *all, const double *home, size_t i
     bool is_away = start > near;
     if (is_away && from_home(motion, home, movement->last) < RETURNED_SHARE * start)
         return HT_DIRECTION_BACK;
-    if (index == 0 || before == HT_DIRECTION_BACK || (!is_away && !isnan(home[0])))
+    if (before == HT_DIRECTION_BACK || (!is_away && !isnan(home[0])))
         return HT_DIRECTION_OUT;
     if (ht_motion_distance(motion, movement[-1].first, movement->last) < near)
         return HT_DIRECTION_BACK;
     return is_away ? HT_DIRECTION_ONWARD : HT_DIRECTION_OUT;
 }
 
+/* The last time up to `limit` at which the hand is at rest after the movement. The slow start of
+ * the next one would pass for a correction of this. */
+static double last_rest(const ht_motion *motion, const ht_stroke *movement, double limit) {
+    size_t last = movement->last;
+    double calmest = motion->speed[last];
+    while (last < movement[1].first && motion->time_seconds[last + 1] <= limit)
+        calmest = fmin(calmest, motion->speed[++last]);
+    double rest = fmax(ABOVE_CALMEST * calmest, REST_SHARE * movement->peak_speed);
+    while (motion->speed[last] > rest)
+        last--;
+    return motion->time_seconds[last];
+}
+
 /* `*row` is the first that no excerpt has taken. A pause is shared by the movements around it. */
 static ht_excerpt excerpt_of(const course *all, const ht_series *series, size_t index,
-                             size_t *row) {
+                             bool return_follows, size_t *row) {
     const double *time = all->motion->time_seconds;
     const ht_stroke *movement = &all->movements[index];
     double departure = time[movement->first], arrival = time[movement->last];
     double margin = MARGIN_SHARE * (arrival - departure);
     double start = departure - fmax(LEAD_SECONDS, margin);
-    double end = arrival + fmax(TAIL_SECONDS, margin);
+    double end = arrival + fmax(return_follows ? HOLD_SECONDS : TAIL_SECONDS, margin);
     if (index + 1 < all->count) {
         double pause = time[movement[1].first] - arrival;
-        end = fmin(end, arrival + fmax(pause / 2, pause - LEAD_SECONDS));
+        double next_lead = fmin(pause / 2, return_follows ? RETURN_LEAD_SECONDS : LEAD_SECONDS);
+        if (arrival + pause - next_lead < end)
+            end = last_rest(all->motion, movement, arrival + pause - next_lead);
     }
     while (*row + 1 < series->count && series->time_seconds[*row] < start)
         ++*row;
@@ -179,10 +197,14 @@ ht_split ht_split_find(const ht_series *series, const ht_smooth_settings *smooth
     course all = {motion, (const ht_stroke *)movements->data, movements->len};
     if (all.count > 0 && isnan(split.home[0]))
         find_home(&all, &split);
-    ht_direction direction = HT_DIRECTION_BACK;
+    g_autofree ht_direction *directions = g_new0(ht_direction, all.count + 1);
+    for (size_t i = 0; i < all.count; i++)
+        directions[i] =
+            direction_of(&all, split.home, i, i ? directions[i - 1] : HT_DIRECTION_BACK);
     for (size_t i = 0, row = 0; i < all.count; i++) {
-        ht_excerpt excerpt = excerpt_of(&all, series, i, &row);
-        excerpt.direction = direction = direction_of(&all, split.home, i, direction);
+        ht_excerpt excerpt =
+            excerpt_of(&all, series, i, directions[i + 1] == HT_DIRECTION_BACK, &row);
+        excerpt.direction = directions[i];
         if (excerpt.rows > 0)
             g_array_append_val(split.excerpts, excerpt);
     }

@@ -92,6 +92,11 @@ void ht_section_method(GString *page, const ht_overview *overview) {
     const ht_report_input *input = overview->input;
     if (input->smoothing && input->segmenting) {
         ht_markup(page, "<p>");
+        if (input->recording_count)
+            ht_markup(page,
+                      "Recordings without trial times were cut at the hand's rests and turns, and "
+                      "each part was then treated as a trial. A part has no reaction time unless a "
+                      "stimulus time was given. ");
         append_smoothing(page, input->smoothing);
         append_segmenting(page, overview);
         ht_markup(page, "</p>\n");

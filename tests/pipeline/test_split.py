@@ -96,6 +96,13 @@ def test_corrections_and_hesitations_belong_to_their_reach(tmp_path):
     assert_found(run_split(tmp_path, hand.samples()), hand.planted)
 
 
+def test_the_slow_start_of_a_return_is_no_correction(tmp_path):
+    hand = Recording().rest()
+    for _ in range(3):
+        hand.move(EAST, rest=0.4, mark="out").move((388, 300), 0.3, 0).move(HOME, mark="back")
+    assert_found(run_split(tmp_path, hand.samples(0.02)), hand.planted)
+
+
 def test_reaches_of_very_different_size_and_speed(tmp_path):
     hand = Recording().rest()
     for length, seconds in [(600, 0.3), (90, 0.4), (300, 3), (600, 2), (100, 1.2), (400, 0.2)]:
