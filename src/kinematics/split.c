@@ -2,6 +2,7 @@
  * the rules for any trial, so that a reach gets the same features however it was recorded. */
 #include "kinematics/split.h"
 
+#include "core/order.h"
 #include "kinematics/strokes.h"
 
 /* Long enough to calm tremor. No feature comes from positions that are smoothed so much. */
@@ -10,10 +11,12 @@ static const double FINDING_WINDOW_MS = 250;
 static const double LEAD_SECONDS = 0.5, TAIL_SECONDS = 1, MARGIN_SHARE = 0.3;
 /* The hold at the target belongs to the reach, as in a trial of its own, and not to the return. */
 static const double RETURN_LEAD_SECONDS = 0.1, HOLD_SECONDS = 3;
-static const double ABOVE_CALMEST = 3, REST_SHARE = 0.005; /* of the peak speed */
+/* Rest is within a multiple of a pause's lower quartile of speed, or a share of the peak. */
+static const double ABOVE_CALM = 2, REST_SHARE = 0.005;
 /* Shares of a movement's extent, or of its distance from home. */
 static const double SAME_PLACE_SHARE = 0.3, RETURNED_SHARE = 0.7;
 static const double HOME_VISITS_SHARE = 0.3, RIVAL_SHARE = 0.8;
+static const double HIDING_SECONDS = 0.3;
 enum {
     MOST_CANDIDATES = 101
 };
@@ -149,10 +152,12 @@ static ht_direction direction_of(const course *all, const double *home, size_t i
  * the next one would pass for a correction of this. */
 static double last_rest(const ht_motion *motion, const ht_stroke *movement, double limit) {
     size_t last = movement->last;
-    double calmest = motion->speed[last];
     while (last < movement[1].first && motion->time_seconds[last + 1] <= limit)
-        calmest = fmin(calmest, motion->speed[++last]);
-    double rest = fmax(ABOVE_CALMEST * calmest, REST_SHARE * movement->peak_speed);
+        last++;
+    size_t count = last - movement->last + 1;
+    g_autofree double *speeds = g_memdup2(motion->speed + movement->last, count * sizeof(double));
+    double rest =
+        fmax(ABOVE_CALM * ht_quantile(speeds, count, 0.25), REST_SHARE * movement->peak_speed);
     while (motion->speed[last] > rest)
         last--;
     return motion->time_seconds[last];
@@ -182,6 +187,18 @@ static ht_excerpt excerpt_of(const course *all, const ht_series *series, size_t 
     return excerpt;
 }
 
+static double unseen_seconds(const ht_motion *motion) {
+    double total = 0;
+    for (size_t i = 1, seen = 0; i < motion->count; i++) {
+        if (motion->status[i] == HT_SAMPLE_LOST && i + 1 < motion->count)
+            continue;
+        double seconds = motion->time_seconds[i] - motion->time_seconds[seen];
+        total += i > seen + 1 && seconds > HIDING_SECONDS ? seconds : 0;
+        seen = i;
+    }
+    return total;
+}
+
 ht_split ht_split_find(const ht_series *series, const ht_smooth_settings *smoothing,
                        const ht_split_settings *settings, double least_size, double noise_size) {
     ht_smooth_settings coarse = ht_smooth_defaults();
@@ -192,8 +209,8 @@ ht_split ht_split_find(const ht_series *series, const ht_smooth_settings *smooth
                       .home = {settings->home[0], settings->home[1], NAN}};
     ht_stroke_rules rules = {settings->rest_ms / 1000, least_size,
                              isnan(least_size) ? noise_size : 0};
-    g_autoptr(GArray) movements = ht_strokes_find(motion, &rules, &split.smaller);
-    split.least_size = rules.least_size;
+    g_autoptr(GArray) movements = ht_strokes_find(motion, rules, &split.smaller);
+    split.unseen_seconds = unseen_seconds(motion);
     course all = {motion, (const ht_stroke *)movements->data, movements->len};
     if (all.count > 0 && isnan(split.home[0]))
         find_home(&all, &split);

@@ -37,8 +37,8 @@ typedef struct {
     GArray *excerpts;
     double home[HT_MAX_AXES]; /* NaN if the hand keeps coming back to no place */
     bool home_is_in_doubt;    /* it is as often at another place */
-    size_t smaller;           /* movements that were passed over, being below `least_size` */
-    double least_size;
+    size_t smaller;           /* movements that were passed over as too small or slow */
+    double unseen_seconds;    /* in lost stretches that are long enough to hide a movement */
 } ht_split;
 
 /* `least_size` is NaN to go by the recording's own movements, which must then pass `noise_size`.

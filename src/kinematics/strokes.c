@@ -155,25 +155,25 @@ static void join(const ht_motion *motion, ht_stroke *movement, const ht_stroke *
     movement->is_whole = movement->is_whole && next->is_whole;
 }
 
-GArray *ht_strokes_find(ht_motion *motion, ht_stroke_rules *rules, size_t *smaller) {
+GArray *ht_strokes_find(ht_motion *motion, ht_stroke_rules rules, size_t *smaller) {
     g_autoptr(GArray) strokes = g_array_new(FALSE, FALSE, sizeof(ht_stroke));
     GArray *movements = g_array_new(FALSE, FALSE, sizeof(ht_stroke));
     size_t first = 0, last = 0;
-    double noise_size = fmax(NOISE_JITTERS * motion->jitter, rules->noise_size);
+    double noise_size = fmax(NOISE_JITTERS * motion->jitter, rules.noise_size);
     if (fill_gaps(motion, &first, &last))
         cut_at_valleys(motion, first, last, noise_size, strokes);
     if (strokes->len == 0)
         return movements;
     ht_stroke usual = usual_stroke(strokes);
-    double least_speed = isnan(rules->least_size) ? DRIFT_SHARE * usual.peak_speed : 0;
-    if (isnan(rules->least_size))
-        rules->least_size = LEAST_SHARE * usual.extent;
+    double least_speed = isnan(rules.least_size) ? DRIFT_SHARE * usual.peak_speed : 0;
+    if (isnan(rules.least_size))
+        rules.least_size = LEAST_SHARE * usual.extent;
     for (guint i = 0; i < strokes->len; i++) {
         const ht_stroke *stroke = STROKE(strokes, i);
-        bool belongs = belongs_to(motion, movements, stroke, rules->rest_seconds);
-        if (stroke->extent < rules->least_size ||
+        bool belongs = belongs_to(motion, movements, stroke, rules.rest_seconds);
+        if (stroke->extent < rules.least_size ||
             (stroke->peak_speed < least_speed && stroke->is_whole))
-            *smaller += !belongs && stroke->extent > WORTH_TELLING_SHARE * rules->least_size;
+            *smaller += !belongs && stroke->extent > WORTH_TELLING_SHARE * rules.least_size;
         else if (belongs)
             join(motion, STROKE(movements, movements->len - 1), stroke);
         else

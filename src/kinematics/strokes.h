@@ -19,8 +19,8 @@ typedef struct {
 } ht_stroke_rules;
 
 /* An ht_stroke for each movement, its corrections included, in order; the caller frees the array.
- * `motion` should be smoothed enough to calm tremor; its gaps are filled with straight lines. Sets
- * `rules->least_size`, and counts in `smaller` the lone movements that only just miss it. */
-GArray *ht_strokes_find(ht_motion *motion, ht_stroke_rules *rules, size_t *smaller);
+ * `motion` should be smoothed enough to calm tremor; its gaps are filled with straight lines. Adds
+ * to `smaller` the lone movements that only just fail to count. */
+GArray *ht_strokes_find(ht_motion *motion, ht_stroke_rules rules, size_t *smaller);
 
 #endif

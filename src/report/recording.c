@@ -37,7 +37,7 @@ ht_recording_summary *ht_recording_summarise(const ht_series *series, const ht_s
         summary->set_aside += !ht_split_keeps(settings, direction);
     }
     summary->smaller = split->smaller;
-    summary->least_size = split->least_size;
+    summary->unseen_seconds = split->unseen_seconds;
     memcpy(summary->home, split->home, sizeof summary->home);
     summary->home_is_in_doubt = split->home_is_in_doubt;
     trace(series, summary);
@@ -70,11 +70,13 @@ char *ht_recordings_account(const ht_recording_summary *const *recordings, size_
     if (count == 0)
         return NULL;
     size_t found[HT_DIRECTIONS] = {0}, set_aside = 0, smaller = 0;
+    double unseen_seconds = 0;
     for (size_t i = 0; i < count; i++) {
         for (int direction = 0; direction < HT_DIRECTIONS; direction++)
             found[direction] += recordings[i]->found[direction];
         set_aside += recordings[i]->set_aside;
         smaller += recordings[i]->smaller;
+        unseen_seconds += recordings[i]->unseen_seconds;
     }
     GString *text = g_string_new(NULL);
     g_string_printf(text, "Found in %s: %s out, %zu back and %zu onward.",
@@ -90,6 +92,11 @@ char *ht_recordings_account(const ht_recording_summary *const *recordings, size_
                                " Passed over as too small or slow: %zu; --least-distance sets the "
                                "size that counts.",
                                smaller);
+    if (unseen_seconds > 0)
+        g_string_append_printf(text,
+                               " The point was lost for %s s; a movement out and back in that time "
+                               "would not be counted.",
+                               ht_fixed(unseen_seconds, 1).text);
     tell_of_home(text, recordings, count);
     return g_string_free(text, FALSE);
 }

@@ -14,7 +14,7 @@ typedef struct {
     double seconds;
     size_t found[HT_DIRECTIONS], set_aside; /* movements; those set aside are not trials */
     size_t smaller;
-    double least_size;
+    double unseen_seconds;
     double home[HT_MAX_AXES]; /* NaN if there is none */
     bool home_is_in_doubt;
     /* Its first seconds: the distance from home, or else from the first position, and the same

@@ -148,7 +148,9 @@ def test_a_reach_that_is_not_seen_whole_keeps_its_number(tmp_path, rows_are_miss
     lost = np.any([(t > starts[i] + a) & (t < starts[i] + b) for i, a, b in hidden], axis=0)
     samples[lost, 1:] = np.nan
     kept = (t > starts[0] + 0.2) & (t < starts[5] + 0.3) & ~(lost & rows_are_missing)
-    trials = run_split(tmp_path, samples[kept])["trials"]
+    result = run_split(tmp_path, samples[kept])
+    trials = result["trials"]
+    assert "lost for 1.1 s" in result["answer"]
     reaches = {t["trial"][-3:]: t["status"] for t in trials if t["split"]["direction"] == "out"}
     assert reaches == {f"00{i}": "used" if i in (4, 5) else "left_out" for i in range(1, 7)}
 
