@@ -9,21 +9,32 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A spreadsheet drops trailing zeros, so "2" does not mean that a time is good to a second only. */
+/* A time such as 2 or 2.5 is round by chance, and is good to this at least. */
 static const double COARSEST_DIGIT_SECONDS = 0.01;
 
+/* By the value, since 0.017 is also printed as 0.01700, 0.0170000009 and 1.7000000000000001E-2. */
+static double last_digit(double value) {
+    double scale = 1;
+    while (scale < 1e8 && fabs(value * scale - rint(value * scale)) > 1e-7 * fabs(value * scale))
+        scale *= 10;
+    return 1 / scale;
+}
+
 void ht_stamp_set_time(ht_stamp *stamp, const char *text, double value, double per_second) {
-    const char *mark = strpbrk(text, ".,"), *exponent = strpbrk(text, "eE");
-    double decimals = mark ? (double)strspn(mark + 1, "0123456789") : 0;
-    double power = exponent ? (double)strtol(exponent + 1, NULL, 10) : 0;
     stamp->seconds = value / per_second;
-    stamp->last_digit_seconds = exp10(power - decimals) / per_second;
-    stamp->has_exponent = exponent && value != 0;
+    stamp->last_digit_seconds = last_digit(value) / per_second;
+    const char *exponent = strpbrk(text, "eE");
+    if (!exponent || value == 0)
+        return;
+    const char *mark = strpbrk(text, ".,");
+    double decimals = mark ? (double)(exponent - mark - 1) : 0;
+    stamp->mantissa_digit_seconds =
+        exp10((double)strtol(exponent + 1, NULL, 10) - decimals) / per_second;
 }
 
 double ht_stamp_slack_seconds(const ht_stamp *stamp) {
-    return stamp->has_exponent ? stamp->last_digit_seconds
-                               : fmin(stamp->last_digit_seconds, COARSEST_DIGIT_SECONDS);
+    return fmax(stamp->mantissa_digit_seconds,
+                fmin(stamp->last_digit_seconds, COARSEST_DIGIT_SECONDS));
 }
 
 static double fit_rate(const ht_stamp *stamps, size_t count, const double *ticks) {
@@ -39,7 +50,7 @@ static double fit_rate(const ht_stamp *stamps, size_t count, const double *ticks
     }
     double period = together / spread;
     for (size_t i = 0; i < count; i++) {
-        double slack = stamps[i].has_exponent ? stamps[i].last_digit_seconds : finest;
+        double slack = fmax(stamps[i].mantissa_digit_seconds, finest);
         /* Tools also round to single precision, or to a microsecond, before they print. */
         slack = fmax(0.75 * slack, 1e-6 + 2e-7 * fabs(stamps[i].seconds));
         if (!(fabs(stamps[i].seconds - mean_time - period * (ticks[i] - mean_tick)) <= slack))

@@ -7,8 +7,8 @@
 /* What a file says of one row. NaN for what it does not say. */
 typedef struct {
     double frame, seconds;
-    double last_digit_seconds; /* what the time's last written digit is worth */
-    bool has_exponent;         /* then the last digit's worth differs from row to row */
+    double last_digit_seconds;     /* what the time's last digit other than 0 is worth */
+    double mantissa_digit_seconds; /* of a time with an exponent, its last written digit; else 0 */
     size_t line;
 } ht_stamp;
 

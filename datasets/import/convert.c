@@ -94,6 +94,10 @@ static int *match_points(const ht_sample_layout *layout, const GPtrArray *joints
 }
 
 static void add_notes(const conversion *job, GPtrArray *notes) {
+    const ht_text *text = job->source->text;
+    if (text && ht_records_sheet_name(text->records, 1))
+        g_ptr_array_add(
+            notes, g_strdup("only its first sheet is read; save any other as a file of its own"));
     if (job->doubted > 0)
         g_ptr_array_add(notes,
                         g_strdup_printf("%zu of %zu positions are below --min-confidence %g, "

@@ -33,11 +33,17 @@ void ht_text_free(ht_text *text) {
 
 bool ht_text_next(ht_text *text, ht_error *error) {
     ht_row *row = &text->row;
+    size_t last_line = row->line;
     for (text->blank_rows = 0; ht_records_next(text->records, row, error);
          text->blank_rows += text->written > 1) {
         text->written = row->count;
         while (row->count > 0 && !*row->cells[row->count - 1])
             row->count--;
+        /* A workbook stores neither empty rows nor empty cells at a row's end. */
+        if (ht_records_sheet_name(text->records, 0)) {
+            text->written = G_MAXINT;
+            text->blank_rows = row->line - last_line - 1;
+        }
         if (row->count > 0 || !row->cells)
             return true;
     }
@@ -87,6 +93,8 @@ bool ht_text_find(ht_text *text, bool (*is_key)(const ht_text *text, void *conte
     ht_records_restart(text->records, ',');
     bool is_text = ht_text_next(text, error);
     text->row = (ht_row){0};
+    if (!is_text)
+        ht_error_prefix(error, "is in no known format");
     return is_text;
 }
 

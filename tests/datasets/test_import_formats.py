@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from exports import walk
 from imported import import_content, refusal
+from workbooks import save_with_openpyxl
 
 EACH = exports.one_of_each()
 DELIMITERS = {"trc": "\t", "qualisys": "\t", "tracker": "\t"}
@@ -47,6 +48,33 @@ def test_added_notes_and_sorted_columns(tmp_path):
     check(tmp_path, "kinovea-xml", EACH["kinovea-xml"][0].replace("\n", "<Row/>"))
     columns = zip(*(line.split(",") for line in EACH["sleap"][0].splitlines()))
     check(tmp_path, "sleap", exports.lines(zip(*sorted(columns))))
+
+
+def typed(cell):
+    try:
+        return None if cell in ("", "NaN") else float(cell)
+    except ValueError:
+        return cell
+
+
+def as_workbook(path, text, delimiter):
+    rows = [[typed(cell) for cell in line.split(delimiter)] for line in text.splitlines()]
+    save_with_openpyxl(path / "book.xlsx", rows)
+    return (path / "book.xlsx").read_bytes()
+
+
+@pytest.mark.parametrize("name", DELIMITED)
+def test_saved_as_a_workbook(tmp_path, name):
+    check(tmp_path, name, as_workbook(tmp_path, EACH[name][0], DELIMITERS.get(name, ",")))
+
+
+@pytest.mark.parametrize(
+    "form, number", [(".16E", float), (".3E", float), (".6f", float), (".10f", np.float32)]
+)
+def test_rounded_times_printed_with_every_digit(tmp_path, form, number):
+    times = [f"{number(time):{form}}" for time in (np.arange(200) / 240).round(3)]
+    study = import_content(tmp_path, exports.tracker([], walk(200, 1, 2), times))
+    np.testing.assert_allclose(np.diff(study.numbers("t")), 1 / 240, rtol=1e-3)
 
 
 def test_gzip(tmp_path):
@@ -120,9 +148,10 @@ def test_dltdv_cameras_and_a_frame_of_empty_cells(tmp_path):
     positions = FLAT.copy()
     positions[3] = np.nan
     content = exports.dltdv(["pt1_cam1", "pt1_cam2"], positions).replace("NaN", "")
-    study = import_content(tmp_path, content, "--fps", 500)
-    assert study.joints == ["pt1_cam1", "pt1_cam2"]
-    study.holds(np.delete(positions, 3, axis=0), np.delete(TICKS, 3) / 500)
+    for saved in content, as_workbook(tmp_path, content, ","):
+        study = import_content(tmp_path, saved, "--fps", 500)
+        assert study.joints == ["pt1_cam1", "pt1_cam2"]
+        study.holds(np.delete(positions, 3, axis=0), np.delete(TICKS, 3) / 500)
 
 
 @pytest.mark.parametrize(
