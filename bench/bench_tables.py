@@ -55,6 +55,14 @@ def library_row(path: Path) -> list[str]:
     return [path.name, str(len(frame)), *beside(read, peer_read), *beside(write, peer_write)]
 
 
+def workbook_row(folder: Path, rows: int) -> list[str]:
+    path = folder / f"{rows}.xlsx"
+    simulated_samples(rows).to_excel(path, index=False, engine="xlsxwriter")
+    read = float(run(BUILD / "bench" / "tables", path).split()[0])
+    peer = min(cpu_seconds(lambda: pandas.read_excel(path)) for _ in range(2))
+    return [str(rows), *beside(read, peer)]
+
+
 def command_row(name: str, folder: Path, *command: object) -> list[str]:
     run("/usr/bin/time", "-f", "%e %M", "-o", folder / "usage", *command)
     seconds, kilobytes = (folder / "usage").read_text().split()
@@ -69,6 +77,11 @@ def main() -> None:
             "Tables through the library, CPU time (pandas reads the same columns)",
             ["file", "rows", "read, ms", "pandas", "ratio", "write, ms", "pandas", "ratio"],
             map(library_row, files),
+        )
+        print_table(
+            "Workbooks through the library, CPU time (pandas reads them with openpyxl)",
+            ["rows", "read, ms", "pandas", "ratio"],
+            (workbook_row(folder, rows) for rows in (1000, 100_000)),
         )
         peer = f"import pandas; pandas.read_csv({str(files[1])!r})"
         ours = [PROGRAM, "features", files[1], "--threads", 1, "--segment", "none"]

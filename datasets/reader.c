@@ -220,8 +220,11 @@ bool ht_reader_check_mark(const ht_reader *reader, int mark, ht_error *error) {
 
 bool ht_fail_not_number(const ht_header *header, size_t line, int column, const char *text,
                         ht_error *error) {
-    return ht_fail_at(error, header, line,
-                      ": '%.40s' in column '%s' is not a number; write it with the file's "
-                      "decimal mark and no unit or thousands separator, or leave the cell empty",
-                      text, header->names[column]);
+    return ht_fail_at(
+        error, header, line,
+        ": '%.40s' in column '%s' is not a number; %s, or leave the cell empty", text,
+        header->names[column],
+        header->is_sheet
+            ? "enter it as a number, not as text or a date"
+            : "write it with the file's decimal mark and no unit or thousands separator");
 }

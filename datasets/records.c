@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <zlib.h>
 
 enum {
@@ -18,6 +19,7 @@ enum {
 
 struct ht_records {
     ht_sheets *sheets; /* stands in for all the rest, unless NULL */
+    char *path;
     gzFile file;
     char *block; /* a word of zero bytes follows its `filled` ones */
     size_t position, filled, line;
@@ -70,6 +72,7 @@ ht_records *ht_records_open(const char *path, ht_error *error) {
     }
     gzbuffer(file, INFLATE_BYTES);
     ht_records *records = g_new0(ht_records, 1);
+    records->path = g_strdup(path);
     records->file = file;
     records->block = g_malloc(BLOCK_BYTES + sizeof(uint64_t));
     records->text = g_string_new(NULL);
@@ -88,6 +91,7 @@ void ht_records_free(ht_records *records) {
     gzclose(records->file);
     csv_free(&records->parser);
     g_string_free(records->text, TRUE);
+    g_free(records->path);
     g_free(records->block);
     g_free(records->cells);
     g_free(records);
@@ -289,4 +293,26 @@ bool ht_records_next(ht_records *records, ht_row *row, ht_error *error) {
     row->cells = records->cells;
     row->count = records->count;
     return true;
+}
+
+static size_t count_lines(const char *path, size_t enough) {
+    gzFile file = gzopen(path, "rbe");
+    g_autofree char *block = g_malloc(BLOCK_BYTES);
+    size_t feeds = 0, returns = 0;
+    for (int count; MAX(feeds, returns) < enough && (count = gzread(file, block, BLOCK_BYTES)) > 0;)
+        for (int i = 0; i < count; i++) {
+            feeds += block[i] == '\n';
+            returns += block[i] == '\r';
+        }
+    gzclose(file);
+    return MAX(feeds, returns);
+}
+
+bool ht_records_foresee_excess(const ht_records *records, size_t limit) {
+    struct stat status;
+    if (records->sheets || stat(records->path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    double share_read = (double)gzoffset(records->file) / (double)status.st_size;
+    return (double)records->line > 0.5 * share_read * (double)limit &&
+           count_lines(records->path, limit + 1) > limit;
 }

@@ -34,4 +34,8 @@ bool ht_records_commit(ht_records *records, char delimiter, size_t line, ht_erro
 
 bool ht_records_next(ht_records *records, ht_row *row, ht_error *error);
 
+/* Whether a text file has more lines than `limit`. It takes the time to count them only if the part
+ * that has been read suggests so, and may otherwise miss it. */
+bool ht_records_foresee_excess(const ht_records *records, size_t limit);
+
 #endif

@@ -9,7 +9,9 @@
 #include <string.h>
 
 enum {
-    MAX_SAMPLES = 200000000
+    MAX_SAMPLES = 200000000,
+    SAMPLES_BEFORE_FORECAST =
+        1000000, /* so that too large a table does not fill the memory first */
 };
 
 const char *const HT_AXIS_NAMES[HT_MAX_AXES] = {"x", "y", "z"};
@@ -150,7 +152,8 @@ static bool follow_trial(ht_samples *samples, const ht_reader *reader,
         return true;
     if ((samples->has_participant && !*participant) || (samples->has_trial && !*trial))
         return ht_fail_at(error, reader->header, reader->row.line,
-                          " has no participant or no trial; fill in every row");
+                          " has no participant or no trial; fill in every row, and remove any "
+                          "row of units or remarks");
     /* Rows mostly come trial by trial, so the last one is complete. */
     if (previous)
         reserve(previous, previous->series->count);
@@ -203,7 +206,9 @@ static bool read_rows(ht_samples *samples, ht_reader *reader, const sample_colum
     for (size_t count = 0; ht_reader_next(reader, error); count++) {
         if (!reader->row.cells)
             return count > 0 || ht_fail(error, "%s: has no rows below its header; add them", path);
-        if (count == MAX_SAMPLES)
+        if (count == MAX_SAMPLES ||
+            (count == SAMPLES_BEFORE_FORECAST &&
+             ht_records_foresee_excess(reader->records, MAX_SAMPLES + reader->row.line - count)))
             return ht_fail(error, "%s: has more than the limit of %d samples; split it", path,
                            MAX_SAMPLES);
         if (!follow_trial(samples, reader, columns, &current, error) ||

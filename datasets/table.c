@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-    MAX_CELLS = 50000000
+    MAX_CELLS = 50000000,
+    MAX_TEXT_BYTES = 1000000000,
 };
 
 ht_table *ht_table_new(ht_header *header) {
@@ -38,13 +39,14 @@ static bool read_rows(ht_reader *reader, ht_table *table, ht_error *error) {
     const ht_header *header = reader->header;
     /* File names must keep their bytes. */
     int video = ht_header_find(header, "video"), timestamps = ht_header_find(header, "timestamps");
-    while (ht_reader_next(reader, error)) {
+    for (size_t text_bytes = 0; ht_reader_next(reader, error);) {
         char **cells = reader->row.cells;
         if (!cells)
             return table->rows > 0 ||
                    ht_fail(error, "%s: has no rows below its header; add them", header->path);
         for (int column = 0; column < header->count; column++) {
             double number = 0;
+            text_bytes += strlen(cells[column]);
             if (column != video && column != timestamps)
                 ht_cell_compose(cells[column]);
             if (!ht_header_is_identity(header, column) &&
@@ -52,9 +54,9 @@ static bool read_rows(ht_reader *reader, ht_table *table, ht_error *error) {
                 *cells[column] = '\0';
         }
         ht_table_add_row(table, (const char *const *)cells, reader->row.line);
-        if (table->cells->len > MAX_CELLS)
-            return ht_fail(error, "%s: has more than the limit of %d cells; split it", header->path,
-                           MAX_CELLS);
+        if (table->cells->len > MAX_CELLS || text_bytes > MAX_TEXT_BYTES)
+            return ht_fail(error, "%s: has more than the limit of %d cells or 1 GB; split it",
+                           header->path, MAX_CELLS);
     }
     return false;
 }

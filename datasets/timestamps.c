@@ -37,10 +37,8 @@ static GStrv words_of(const char *name) {
 
 static bool has_word(GStrv words, const char *pattern) {
     g_autofree char *whole_word = g_strdup_printf("^(%s)$", pattern);
-    for (; *words; words++)
-        if (g_regex_match_simple(whole_word, *words, 0, 0))
-            return true;
-    return false;
+    g_autofree char *lines = g_strjoinv("\n", words);
+    return g_regex_match_simple(whole_word, lines, G_REGEX_MULTILINE, 0);
 }
 
 static double unit_of(GStrv words) {

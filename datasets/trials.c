@@ -58,7 +58,8 @@ static bool check_identities(const ht_table *table, ht_error *error) {
         size_t line = ht_table_line(table, row);
         if (!*participant || !*trial)
             return ht_fail_at(error, table->header, line,
-                              " has no participant or no trial; fill in every row");
+                              " has no participant or no trial; fill in every row, and remove any "
+                              "row of units or remarks");
         g_autofree char *identity = g_strconcat(participant, "\r", trial, NULL);
         size_t first_line = GPOINTER_TO_SIZE(g_hash_table_lookup(lines, identity));
         if (first_line)
