@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum {
-    MAX_TIMES = 50000000
+    MAX_TIMES = 50000000,
+    MAX_FIRST_STEP_FRAMES = 10,
 };
 
 /* Above this step, times without a unit are more likely milliseconds than seconds. */
@@ -20,6 +21,7 @@ typedef struct {
     int column;
     double unit_seconds; /* 0 when the file does not say */
     int last_place, last_nonzero_place;
+    bool starts_with_bare_zero; /* which is also how pandas heads a column without a name */
 } time_column;
 
 /* "Time (µs)" and "timeUs" have two words each. Case folding turns the micro sign into mu. */
@@ -144,7 +146,11 @@ static bool open_times(const char *path, time_column *times, ht_error *error) {
     ht_reader_free(times->reader);
     g_autoptr(GString) title = g_string_new(NULL);
     times->reader = ht_reader_open_unnamed(path, is_time_or_missing, title, error);
-    return times->reader && read_title(times, title->str, error) && choose_by_content(times, error);
+    if (!times->reader || !read_title(times, title->str, error) || !choose_by_content(times, error))
+        return false;
+    times->starts_with_bare_zero =
+        title->len == 0 && g_str_equal(times->reader->row.cells[times->column], "0");
+    return true;
 }
 
 static bool read_instant(time_column *times, ht_instant *instant, ht_error *error) {
@@ -206,6 +212,20 @@ static double median_step(const GArray *values) {
     return ht_quantile(steps, count, 0.5);
 }
 
+static bool check_plausible(const char *path, const time_column *times, double first_step,
+                            double step, ht_error *error) {
+    if (times->starts_with_bare_zero && first_step > MAX_FIRST_STEP_FRAMES * step)
+        return ht_fail(error,
+                       "%s: the 0 at its top lies far before the other times; if it is a heading, "
+                       "change it to t, and if not, put t above it",
+                       path);
+    return times->unit_seconds > 0 || step <= MAX_PLAUSIBLE_STEP_SECONDS ||
+           ht_fail(error,
+                   "%s: its times are %g apart, which in seconds would be only %.2g frames a "
+                   "second; state the unit by heading them t_ms, t_us, t_ns or t_s",
+                   path, step, 1 / step);
+}
+
 GArray *ht_timestamps_read(const char *path, double *resolution_seconds, ht_error *error) {
     time_column times = {
         .column = HT_NO_COLUMN, .last_place = G_MAXINT, .last_nonzero_place = G_MAXINT};
@@ -215,13 +235,8 @@ GArray *ht_timestamps_read(const char *path, double *resolution_seconds, ht_erro
     if (!is_read)
         return NULL;
     double step = median_step(values), unit = unit_or_second(&times);
-    if (times.unit_seconds == 0 && step > MAX_PLAUSIBLE_STEP_SECONDS) {
-        ht_error_set(error, HT_ERROR_INPUT,
-                     "%s: its times are %g apart, which in seconds would be only %.2g frames a "
-                     "second; state the unit by heading them t_ms, t_us, t_ns or t_s",
-                     path, step, 1 / step);
+    if (!check_plausible(path, &times, g_array_index(values, double, 1), step, error))
         return NULL;
-    }
     double unpadded_place = fmin(times.last_nonzero_place, floor(log10(step / unit / 2)));
     *resolution_seconds = unit * pow(10, fmax(times.last_place, unpadded_place));
     return g_steal_pointer(&values);

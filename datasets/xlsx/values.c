@@ -101,7 +101,7 @@ static void append_plain(GString *text, const char *stored) {
     size_t length = strlen(stored);
     if (mark && mark > stored && g_str_equal(mark, ".0")) { /* as Java's writers store 1 */
         length -= strlen(mark);
-    } else if (mark && (may_be_short(stored) || strchr(mark, 'E'))) {
+    } else if ((mark && may_be_short(stored)) || strchr(stored, 'E')) {
         double value = g_ascii_strtod(stored, &end);
         g_ascii_formatd(shorter, sizeof shorter, "%.15g", value);
         if (!*end && fabs(g_ascii_strtod(shorter, NULL) - value) <= 2 * DBL_EPSILON * fabs(value))

@@ -83,6 +83,7 @@ static void doubtful_files_are_refused_with_the_cause(void **state) {
         {"0\n0.02\n0.01\n", "line 3"},
         {"0\n0.01\nNaN\n0.03\n0.04\n", "line 3"},
         {"0\n0.01\ntime\n0.03\n0.04\n", "line 3"},
+        {"0\n12.50\n12.51\n12.52\n12.53\n", "if it is a heading"},
         {"NaN\n0.01\n0.02\n", "line 1"},
         {"frame,t\n0,0\n1,\n2,0.02\n", "line 3"},
         {"0,0.00\n1,0.01\n", "which is the time"},
