@@ -26,9 +26,21 @@ typedef struct {
     bool colour;         /* the format has colour; the footage in it may still be grey */
     int64_t frame_count; /* counted from packets; if the file breaks off, those before the break */
     double frames_per_second;
-    size_t frame_bytes; /* memory that holding one frame takes */
-    const char *clock;  /* where the times came from; static text */
+    size_t frame_bytes;      /* memory that holding one frame takes */
+    const char *clock;       /* where the times came from; static text */
+    int64_t declared_frames; /* as the file's header has it; 0 if it has none */
+    int64_t longest_seek;    /* the most frames that a seek may have to decode */
+    bool by_fields;          /* frames 2n and 2n + 1 are the fields of one interlaced picture */
+    double contrast_gain;    /* above 1 if a dim picture's levels are spread out */
+    const char *remark;      /* what the user should know of the file, or NULL */
 } ht_clip_info;
+
+/* Whether a frame only repeats the picture before. */
+typedef enum {
+    HT_NEW_PICTURE,
+    HT_PERHAPS_REPEATED, /* it changes less than its neighbours, but compression blurs the matter */
+    HT_REPEATED,
+} ht_repetition;
 
 typedef struct ht_frame_source ht_frame_source;
 struct ht_frame_source {
@@ -41,7 +53,15 @@ struct ht_frame_source {
      * Fails when the clip has no such frame. */
     bool (*seek)(ht_frame_source *source, int64_t index, ht_error *error);
     void (*free)(ht_frame_source *source);
+    /* Known once the frames around it have been read in order. May be NULL. */
+    ht_repetition (*repetition)(const ht_frame_source *source, int64_t index);
 };
+
+/* The frames that are missing from a step between two capture times. */
+static inline int64_t ht_dropped_frames(double step_seconds, double frames_per_second) {
+    double frames = step_seconds * frames_per_second;
+    return frames < 1.6 ? 0 : (int64_t)(MIN(frames, 1e9) - 0.5);
+}
 
 static inline void ht_frame_free(ht_frame *frame) {
     if (frame)

@@ -171,8 +171,9 @@ static bool add_sample(ht_recording *recording, ht_reader *reader, const sample_
     size_t at = series->count;
     if (at == recording->capacity)
         reserve(recording, at + at / 2 + 128);
-    bool lost = columns->status != HT_NO_COLUMN &&
-                g_ascii_strcasecmp(text_at(reader, columns->status), "lost") == 0;
+    const char *status = columns->status == HT_NO_COLUMN ? "" : text_at(reader, columns->status);
+    bool lost = *status && (g_ascii_strcasecmp(status, "lost") == 0 ||
+                            g_ascii_strcasecmp(status, "repeated") == 0);
     for (int axis = 0; axis < series->axes; axis++) {
         if (!number_at(reader, columns->position[axis], &series->position[axis][at], error))
             return false;

@@ -164,9 +164,9 @@ static void append_rows(const job *work, const hand *chosen, GArray *rows) {
         const ht_clue *clues = ht_carrier_clue(&chosen->carriers[joint], 0);
         ht_fuse(clues, work->at, sightings);
         for (guint i = 0; i < work->at; i++)
-            g_array_index(rows, ht_track_row, first_row + i * joint_count + joint) =
-                (ht_track_row){work->passage->given_frame->index + i, clues[i].time_seconds,
-                               sightings[i].x, sightings[i].y, sightings[i].confidence};
+            g_array_index(rows, ht_track_row, first_row + i * joint_count + joint) = (ht_track_row){
+                work->passage->given_frame->index + i, clues[i].time_seconds, sightings[i].x,
+                sightings[i].y, .confidence = sightings[i].confidence};
     }
 }
 

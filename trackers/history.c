@@ -1,7 +1,7 @@
 #include "trackers/history.h"
 
 void ht_history_add(ht_history *history, const ht_frame *frame) {
-    ht_track_row row = {frame->index, frame->time_seconds, NAN, NAN, 0};
+    ht_track_row row = {frame->index, frame->time_seconds, NAN, NAN, .confidence = 0};
     g_array_append_val(history->rows, row);
 }
 

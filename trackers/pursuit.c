@@ -17,6 +17,11 @@ static const double SMOOTH_SLOWNESS = 0.3, STIFF = 0.2;
 static const double RIGID = 0.15;
 /* Above this slowness, size and angle change more between frames than the fine stage can follow. */
 static const double RESHAPING_SLOWNESS = 0.2;
+/* A target found within this share of a step of its last place has not moved at all. */
+static const double STANDSTILL_SHARE = 0.3, LEAST_STEP_PX = 0.5;
+enum {
+    MOST_STALLS = 4
+};
 
 ht_pursuit ht_pursuit_from(ht_fit fit, double time_seconds) {
     return (ht_pursuit){{fit.pose, .time_seconds = time_seconds}, .gain = fit.gain};
@@ -87,7 +92,7 @@ static void change_stage(ht_pursuit *pursuit, const ht_senses *senses, ht_pose f
     pursuit->course.pose.y += found.y - expected.y;
 }
 
-ht_finding ht_pursuit_step(ht_pursuit *pursuit, ht_senses *senses, const ht_frame *frame) {
+static ht_finding advance(ht_pursuit *pursuit, ht_senses *senses, const ht_frame *frame) {
     ht_finding finding = look(pursuit, senses, frame);
     ht_pose pose = finding.fit.pose;
     if (pursuit->course.has_velocity && pursuit->was_fine != finding.is_fine &&
@@ -103,5 +108,60 @@ ht_finding ht_pursuit_step(ht_pursuit *pursuit, ht_senses *senses, const ht_fram
     ht_course_update(&pursuit->course, pose, frame->time_seconds);
     pursuit->gain = finding.fit.gain;
     pursuit->was_fine = finding.is_fine;
+    return finding;
+}
+
+static bool stands_still(const ht_course *course, ht_finding finding, double frame_seconds) {
+    double step_px = hypot(course->velocity_x, course->velocity_y) * frame_seconds;
+    return finding.verdict != HT_ABSENT && step_px > LEAST_STEP_PX &&
+           ht_pose_distance(finding.fit.pose, course->pose) < STANDSTILL_SHARE * step_px;
+}
+
+/* A repeated picture stands in for a frame that was missed, or is put in to raise the rate. After
+ * the first kind the target is where its course leads; after the second, it is that much behind. */
+static bool resume(ht_pursuit *pursuit, ht_senses *senses, const ht_frame *frame,
+                   ht_finding *finding) {
+    const ht_stall *stall = &pursuit->stall;
+    const double times[] = {stall->course.time_seconds, stall->latest_seconds};
+    for (size_t i = 0; i < G_N_ELEMENTS(times); i++) {
+        ht_pursuit tried = {stall->course, .gain = pursuit->gain, .was_fine = true};
+        tried.course.time_seconds = times[i];
+        *finding = advance(&tried, senses, frame);
+        if (finding->verdict != HT_ABSENT &&
+            !stands_still(&stall->course, *finding,
+                          fabs(frame->time_seconds - stall->latest_seconds))) {
+            *pursuit = tried;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Notes whether the target, which was on `course`, has stopped dead in this frame. */
+static void watch_for_stall(ht_pursuit *pursuit, ht_senses *senses, const ht_frame *frame,
+                            ht_course course, ht_finding finding) {
+    ht_stall *stall = &pursuit->stall;
+    double now = frame->time_seconds;
+    double frame_seconds =
+        fabs(now - (stall->frames ? stall->latest_seconds : course.time_seconds));
+    bool may_stall = course.has_velocity && pursuit->was_fine && stall->frames < MOST_STALLS;
+    if (may_stall && finding.verdict == HT_ABSENT) {
+        finding = ht_senses_refine(senses, frame, (ht_fit){course.pose, .gain = pursuit->gain},
+                                   now - course.time_seconds);
+        may_stall = finding.verdict == HT_CONVINCING;
+    }
+    *stall = may_stall && stands_still(&course, finding, frame_seconds)
+                 ? (ht_stall){stall->frames + 1, course, now}
+                 : (ht_stall){0};
+}
+
+ht_finding ht_pursuit_step(ht_pursuit *pursuit, ht_senses *senses, const ht_frame *frame) {
+    ht_finding finding;
+    if (pursuit->stall.frames > 0 && resume(pursuit, senses, frame, &finding))
+        return finding;
+    ht_course course = pursuit->stall.frames > 0 ? pursuit->stall.course : pursuit->course;
+    finding = advance(pursuit, senses, frame);
+    if (!ht_senses_are_slow(senses))
+        watch_for_stall(pursuit, senses, frame, course, finding);
     return finding;
 }

@@ -55,6 +55,7 @@ typedef struct {
     double time_seconds;
     double x, y;       /* NaN when lost */
     double confidence; /* 0 to 1 */
+    bool is_repeat; /* of the picture before, so with no position either; never set by ht_track */
 } ht_track_row;
 
 /* Appends to `rows`, for each frame from start to end, an ht_track_row for each point or joint in

@@ -56,6 +56,8 @@ ht_sighting ht_trail_step(ht_trail *trail, const ht_frame *frame) {
     ht_finding finding = {.verdict = HT_ABSENT};
     if (!trail->is_lost) {
         finding = ht_pursuit_step(&trail->pursuit, &trail->senses, frame);
+        if (finding.verdict == HT_ABSENT && trail->pursuit.stall.frames > 0)
+            return HT_LOST;
         if (finding.verdict == HT_ABSENT)
             lose(trail);
     }

@@ -85,7 +85,13 @@ static bool track_clip(const cli_call *call, const ht_settings *settings, GArray
                        ht_error *error) {
     g_autoptr(ht_frame_source) source =
         ht_video_open(call->input, &settings->clip.video, settings->work.threads, error);
-    return source && ht_clip_track(source, &settings->clip, call->progress, rows, error);
+    if (!source)
+        return false;
+    bool is_whole = ht_clip_track(source, &settings->clip, call->progress, rows, error);
+    ht_tracked track = ht_tracked_of(&settings->clip, rows->data, rows->len);
+    ht_cadence_tell(source, ht_tracked_count(&track, 0, source->info.frames_per_second),
+                    call->progress);
+    return is_whole;
 }
 
 static int fail_tracking(ht_error *error) {

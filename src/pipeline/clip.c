@@ -117,7 +117,11 @@ bool ht_clip_track(ht_frame_source *source, const ht_clip_settings *settings,
             !source->seek(source, 0, error))
             return false;
     }
-    return ht_track(source, &request, &settings->tracker, progress, rows, error);
+    bool is_whole = ht_track(source, &request, &settings->tracker, progress, rows, error);
+    if (source->info.remark)
+        ht_progress_note(progress, "%s: %s", source->name, source->info.remark);
+    ht_cadence_mend(source, rows, MAX(ht_clip_points(settings).count, 1), progress);
+    return is_whole;
 }
 
 void ht_clip_advise(ht_error *error, const char *other_ways) {
@@ -135,11 +139,26 @@ static const ht_track_row *row_at(const ht_tracked *track, size_t frame, int poi
     return &track->rows[frame * (size_t)track->points.count + (size_t)point];
 }
 
+ht_frame_counts ht_tracked_count(const ht_tracked *track, int point, double frames_per_second) {
+    ht_frame_counts counts = {.decoded = track->frames};
+    double step_before = INFINITY;
+    for (size_t frame = 0; frame < track->frames; frame++) {
+        const ht_track_row *row = row_at(track, frame, point);
+        counts.repeated += row->is_repeat;
+        counts.lost += isnan(row->x) && !row->is_repeat;
+        if (frame == 0)
+            continue;
+        double step = row->time_seconds - row_at(track, frame - 1, point)->time_seconds;
+        /* Two fields that share a time leave a step of two to the next. */
+        counts.dropped += (size_t)ht_dropped_frames(
+            step - (step_before == 0 ? 1 / frames_per_second : 0), frames_per_second);
+        step_before = step;
+    }
+    return counts;
+}
+
 size_t ht_tracked_lost_frames(const ht_tracked *track, int point) {
-    size_t lost = 0;
-    for (size_t frame = 0; frame < track->frames; frame++)
-        lost += isnan(row_at(track, frame, point)->x) != 0;
-    return lost;
+    return ht_tracked_count(track, point, 1).lost;
 }
 
 static void append_header(GString *csv, const ht_point_names *points) {
@@ -167,7 +186,7 @@ GString *ht_tracked_table(const ht_tracked *track) {
             ht_csv_number(csv, ht_track_rounded(row->x));
             ht_csv_number(csv, ht_track_rounded(row->y));
             ht_csv_number(csv, ht_track_rounded(row->confidence));
-            ht_csv_text(csv, isnan(row->x) ? "lost" : "ok");
+            ht_csv_text(csv, row->is_repeat ? "repeated" : isnan(row->x) ? "lost" : "ok");
         }
         ht_csv_end_row(csv);
     }

@@ -3,8 +3,8 @@
 #define HT_PIPELINE_CLIP_H
 
 #include "core/series.h"
+#include "pipeline/cadence.h"
 #include "report/start.h"
-#include "trackers/track.h"
 #include "video/video.h"
 
 typedef struct {
@@ -49,8 +49,8 @@ ht_point_names ht_clip_points(const ht_clip_settings *settings);
 /* The index of the point called `name`, or -1. A point without a name answers to any. */
 int ht_points_find(const ht_point_names *points, const char *name);
 
-/* Appends to `rows` as ht_track does, after finding the start by motion if that is the clip's way.
- * When the clip breaks off it fails, and `rows` holds the track until then. */
+/* Fills the empty `rows` as ht_track does, after finding the start by motion if that is the clip's
+ * way. When the clip breaks off it fails, and `rows` holds the track until then. */
 bool ht_clip_track(ht_frame_source *source, const ht_clip_settings *settings,
                    const ht_progress *progress, GArray *rows, ht_error *error);
 
@@ -69,6 +69,7 @@ ht_tracked ht_tracked_of(const ht_clip_settings *settings, const void *rows, siz
 /* A position or confidence as a track's file has it. */
 double ht_track_rounded(double value);
 
+ht_frame_counts ht_tracked_count(const ht_tracked *track, int point, double frames_per_second);
 size_t ht_tracked_lost_frames(const ht_tracked *track, int point);
 
 /* The track file's content. The caller frees it. */

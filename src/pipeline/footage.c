@@ -3,14 +3,9 @@
  * behind the first, and neither has to go back: the cost stays linear in the video's length. */
 #include "pipeline/footage.h"
 
-#include <math.h>
-#include <time.h>
-
 enum {
     MOST_DECODERS = 3,
     MOST_KEPT = 4096,
-    TIMED_FRAMES = 12,
-    LONGEST_TIMED_SEEK = 2048,
 };
 
 typedef struct {
@@ -154,6 +149,14 @@ static bool seek(ht_frame_source *source, int64_t index, ht_error *error) {
     return true;
 }
 
+static ht_repetition repetition(const ht_frame_source *source, int64_t index) {
+    const ht_footage *self = (const ht_footage *)source;
+    ht_repetition found = HT_NEW_PICTURE;
+    for (const decoder *each = self->decoders; each < self->decoders + self->decoder_count; each++)
+        found = MAX(found, each->source->repetition(each->source, index));
+    return found;
+}
+
 ht_footage *ht_footage_open(const char *path, const ht_video_settings *settings, int threads,
                             size_t budget_bytes, ht_error *error) {
     g_autofree ht_footage *self = g_new(ht_footage, 1);
@@ -164,8 +167,11 @@ ht_footage *ht_footage_open(const char *path, const ht_video_settings *settings,
     if (!add_decoder(self, error))
         return NULL;
     const ht_frame_source *inner = self->decoders[0].source;
-    self->source =
-        (ht_frame_source){.name = inner->name, .info = inner->info, .next = next, .seek = seek};
+    self->source = (ht_frame_source){.name = inner->name,
+                                     .info = inner->info,
+                                     .next = next,
+                                     .seek = seek,
+                                     .repetition = repetition};
     self->capacity = (int)CLAMP(budget_bytes / MAX(inner->info.frame_bytes, 1), 1, MOST_KEPT);
     self->kept = g_new0(ht_frame *, self->capacity);
     return g_steal_pointer(&self);
@@ -194,29 +200,4 @@ ht_frame_source *ht_footage_lend(ht_footage *footage, int64_t keep_from, int64_t
     footage->keep_from = keep_from;
     footage->keep_also = keep_also;
     return &footage->source;
-}
-
-/* The CPU time to read `count` frames from `first` on; NaN if they cannot be read. */
-static double seconds_to_read(ht_frame_source *source, int64_t first, int count) {
-    clock_t start = clock();
-    ht_error its_trial_tells;
-    for (int i = 0; i < count; i++) {
-        g_autoptr(ht_frame) frame = NULL;
-        if (!source->seek(source, first + i, &its_trial_tells) ||
-            !source->next(source, &frame, &its_trial_tells))
-            return NAN;
-    }
-    return (double)(clock() - start) / CLOCKS_PER_SEC;
-}
-
-/* A source does not tell where its key frames are, so one seek is timed against plain reading.
- * Passing a frame can take half the time of reading it, and frames differ; hence the margin. */
-bool ht_footage_seeks_cheaply(ht_frame_source *source, int64_t frames) {
-    int64_t distance = MIN(frames / 10, LONGEST_TIMED_SEEK);
-    if (distance < 2 * TIMED_FRAMES)
-        return false;
-    double here = seconds_to_read(source, 1, TIMED_FRAMES);
-    double seeking = seconds_to_read(source, distance, 1);
-    double there = seconds_to_read(source, distance + 1, TIMED_FRAMES);
-    return seeking < fmin(here, there) / TIMED_FRAMES * (double)distance / 4;
 }

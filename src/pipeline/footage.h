@@ -16,8 +16,4 @@ void ht_footage_free(ht_footage *footage);
  * work: those from `keep_from` on, and `keep_also`, are likely to be read twice. */
 ht_frame_source *ht_footage_lend(ht_footage *footage, int64_t keep_from, int64_t keep_also);
 
-/* Whether a worker of its own can start in the middle of `frames` frames without decoding much of
- * what lies before. Decodes a small part of them to find out. */
-bool ht_footage_seeks_cheaply(ht_frame_source *source, int64_t frames);
-
 #endif

@@ -124,7 +124,7 @@ static void set_start(const listing *list, const ht_outcome *recording, const ht
         if (g_regex_match_simple("^(point(_.+)?_[xy]|point_frame|box(_.+)?_[xywh])$", *key, 0, 0))
             set_cell(list, *key, "");
     set_number(list, "start_frame", (double)piece->start_frame);
-    set_number(list, "end_frame", (double)piece->start_frame + (double)piece->frames - 1);
+    set_number(list, "end_frame", (double)piece->start_frame + (double)piece->frames.decoded - 1);
     for (int point = 0; point < points_to_give(recording, piece); point++) {
         g_autofree char *x = point_column(piece, point, "x"), *y = point_column(piece, point, "y");
         set_number(list, x, piece->start->points[point].x);

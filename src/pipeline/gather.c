@@ -25,7 +25,7 @@ static bool is_whole(const gathering *job, size_t index) {
     const ht_outcome *outcome = HT_OUTCOME(job->outcomes, index);
     return outcome->fate != HT_FATE_FAILED &&
            (job->study->samples ? job->study->recordings[index] && outcome->fate != HT_FATE_EXCLUDED
-                                : outcome->track_name && outcome->frames > 0);
+                                : outcome->track_name && outcome->frames.decoded > 0);
 }
 
 static bool names_participants(const gathering *job) {

@@ -2,10 +2,12 @@
 
 #include "datasets/samples.h"
 #include "datasets/writer.h"
+#include "pipeline/cadence.h"
 
 typedef struct {
     int64_t frame;
     double time_seconds;
+    bool is_repeat;
     ht_hand hands[HT_MOST_HANDS];
 } look;
 
@@ -57,6 +59,18 @@ static bool watch_clip(ht_frame_source *source, const ht_landmark_settings *sett
     return true;
 }
 
+static ht_frame_counts mark_repeats(const ht_frame_source *source, const GArray *looks) {
+    ht_frame_counts counts = {0};
+    for (guint i = 1; i < looks->len; i++) {
+        look *row = &g_array_index(looks, look, i);
+        counts.dropped += (size_t)ht_dropped_frames(row->time_seconds - row[-1].time_seconds,
+                                                    source->info.frames_per_second);
+        row->is_repeat = source->repetition(source, row->frame) == HT_REPEATED;
+        counts.repeated += row->is_repeat;
+    }
+    return counts;
+}
+
 static void append_names(GString *csv, const char *prefix, bool metric) {
     for (int joint = 0; joint < HT_JOINTS; joint++) {
         g_autofree char *name = g_strconcat(prefix, ht_joint_names[joint], NULL);
@@ -86,11 +100,13 @@ static void append_joints(GString *csv, const ht_hand *hand, bool is_seen, bool 
 }
 
 static void append_table(GString *csv, const ht_hand_watch *watch, const GArray *looks,
-                         column_group *groups, bool metric) {
+                         column_group *groups, bool metric, bool has_repeats) {
     ht_csv_text(csv, "frame");
     ht_csv_text(csv, "t");
     for (const column_group *group = groups; group->which; group++)
         append_names(csv, group->prefix, metric);
+    if (has_repeats)
+        ht_csv_text(csv, "status");
     ht_csv_end_row(csv);
     for (guint i = 0; i < looks->len; i++) {
         const look *row = &g_array_index(looks, look, i);
@@ -103,6 +119,8 @@ static void append_table(GString *csv, const ht_hand_watch *watch, const GArray 
             group->frames_seen += is_seen;
             append_joints(csv, hand, is_seen, metric);
         }
+        if (has_repeats)
+            ht_csv_text(csv, row->is_repeat ? "repeated" : "");
         ht_csv_end_row(csv);
     }
 }
@@ -146,13 +164,15 @@ bool ht_landmarks_table(const char *path, const ht_landmark_settings *settings, 
     if (looks->len == 0)
         return is_whole;
 
+    ht_frame_counts counts = mark_repeats(source, looks);
+    ht_cadence_tell(source, counts, progress);
     column_group one[] = {{.which = hands.hand, .prefix = ""}, {0}};
     column_group both[] = {
         {.which = "left", .prefix = "left_"}, {.which = "right", .prefix = "right_"}, {0}};
     column_group *groups = settings->both_hands ? both : one;
     for (column_group *group = groups; group->which; group++)
         group->is_found = ht_hand_watch_find(watch, group->which, &group->slot, &group->why_not);
-    append_table(csv, watch, looks, groups, settings->metric);
+    append_table(csv, watch, looks, groups, settings->metric, counts.repeated > 0);
     for (const column_group *group = groups; group->which; group++)
         note_gaps(path, group, looks->len, progress);
     return is_whole;

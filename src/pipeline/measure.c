@@ -82,8 +82,7 @@ static ht_point_loss *count_losses(const ht_tracked *track) {
 }
 
 static void count_frames(const ht_tracked *track, int analysed, ht_outcome *outcome) {
-    outcome->frames = track->frames;
-    outcome->lost_frames = ht_tracked_lost_frames(track, analysed);
+    outcome->frames = ht_tracked_count(track, analysed, outcome->frames_per_second);
     outcome->losses = track->points.names[0] ? count_losses(track) : NULL;
 }
 
@@ -93,12 +92,14 @@ static void describe_pieces(const ht_tracked *track, int analysed, const ht_outc
         ht_tracked part = *track;
         part.rows += piece->excerpt.first_row * (size_t)track->points.count;
         part.frames = piece->excerpt.rows;
+        piece->frames_per_second = whole->frames_per_second;
+        piece->declared_frames = whole->declared_frames;
+        piece->by_fields = whole->by_fields;
         count_frames(&part, analysed, piece);
         piece->start_frame = part.rows->frame;
         piece->start = ht_snapshot_take(NULL, &part, analysed, 0);
         piece->track_name = g_strdup(whole->track_name);
         piece->clock = whole->clock;
-        piece->frames_per_second = whole->frames_per_second;
     }
 }
 
@@ -114,6 +115,8 @@ static bool take_track(const measuring *job, size_t index, const GByteArray *rep
     int analysed = ht_points_find(&track.points, job->settings->analysed);
     outcome->clock = *head->clock ? g_intern_string(head->clock) : NULL;
     outcome->frames_per_second = head->frames_per_second;
+    outcome->declared_frames = head->declared_frames;
+    outcome->by_fields = head->by_fields;
     count_frames(&track, analysed, outcome);
     if (head->whole) {
         g_autoptr(ht_series) series = ht_tracked_series(&track, analysed);
@@ -122,7 +125,7 @@ static bool take_track(const measuring *job, size_t index, const GByteArray *rep
     } else {
         ht_outcome_drop(outcome, HT_FATE_FAILED, "%s", head->error.message);
     }
-    if (!outcome->track_name || outcome->frames == 0)
+    if (!outcome->track_name || track.frames == 0)
         return true;
     g_autoptr(GString) table = ht_tracked_table(&track);
     g_autofree char *path = g_build_filename(job->out_folder, outcome->track_name, NULL);

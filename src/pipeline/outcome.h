@@ -4,6 +4,7 @@
 
 #include "core/progress.h"
 #include "kinematics/features.h"
+#include "report/frames.h"
 #include "report/recording.h"
 #include "report/start.h"
 #include "report/summary.h"
@@ -37,10 +38,12 @@ struct ht_outcome {
     char *track_name;  /* within the output folder; NULL when no track is kept */
     const char *clock; /* NULL unless a video was opened */
     double frames_per_second;
+    int64_t declared_frames; /* of the whole video; 0 if it states none */
+    bool by_fields;
     ht_start_way way;
     const ht_outcome *example;   /* whose point is sought, in a start by appearance */
     ht_start_record *start;      /* NULL if there is no track */
-    size_t frames, lost_frames;  /* of the point that is analysed */
+    ht_frame_counts frames;      /* of the point that is analysed */
     ht_point_loss *losses;       /* for each named point, then one without a name; or NULL */
     ht_measurement *measurement; /* NULL when the trial has no features */
 

@@ -42,6 +42,7 @@ static void note_unused_options(const ht_study *study, const ht_clip_settings *c
         {"point-frame", "point_frame", clip->request.point_frame >= 0},
         {"start-frame", "start_frame", clip->request.start_frame > 0},
         {"end-frame", "end_frame", clip->request.end_frame >= 0},
+        {"timestamps", "timestamps", clip->video.timestamps != NULL},
         {"fps", "fps", !isnan(clip->video.fps)},
     };
     const ht_header *header = study->table->header;

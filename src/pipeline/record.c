@@ -91,9 +91,29 @@ static json_t *split_record(const ht_outcome *piece) {
                                piece->start_seconds, "end_time", piece->end_seconds);
     if (piece->clock) {
         set_count(record, "start_frame", (size_t)piece->start_frame);
-        set_count(record, "end_frame", (size_t)piece->start_frame + piece->frames - 1);
+        set_count(record, "end_frame", (size_t)piece->start_frame + piece->frames.decoded - 1);
     }
     return record;
+}
+
+static void record_frames(json_t *record, const ht_outcome *outcome) {
+    ht_frame_counts frames = outcome->frames;
+    set_text(record, "track", frames.decoded > 0 ? outcome->track_name : NULL);
+    set_text(record, "clock", outcome->clock);
+    json_object_set_new(record, "fps", number_value(outcome->frames_per_second));
+    json_object_set_new(record, "by_fields", json_boolean(outcome->by_fields));
+    json_object_set_new(record, "failed_in_part",
+                        json_boolean(outcome->fate == HT_FATE_FAILED && frames.decoded > 0));
+    json_object_set_new(record, "declared_frames",
+                        outcome->declared_frames ? json_integer(outcome->declared_frames)
+                                                 : json_null());
+    set_count(record, "frames", frames.decoded);
+    set_count(record, "tracked_frames", ht_tracked_frames(frames));
+    set_count(record, "lost_frames", frames.lost);
+    set_count(record, "dropped_frames", frames.dropped);
+    set_count(record, "repeated_frames", frames.repeated);
+    if (outcome->losses)
+        json_object_set_new(record, "lost_frames_by_point", losses_record(outcome->losses));
 }
 
 static json_t *trial_record(const ht_outcome *outcome) {
@@ -109,15 +129,8 @@ static json_t *trial_record(const ht_outcome *outcome) {
         json_object_set_new(record, "split", split_record(outcome));
     if (outcome->way != HT_START_NONE)
         json_object_set_new(record, "start", start_record(outcome));
-    if (outcome->clock) {
-        set_text(record, "track", outcome->frames > 0 ? outcome->track_name : NULL);
-        set_text(record, "clock", outcome->clock);
-        json_object_set_new(record, "fps", number_value(outcome->frames_per_second));
-        set_count(record, "frames", outcome->frames);
-        set_count(record, "lost_frames", outcome->lost_frames);
-        if (outcome->losses)
-            json_object_set_new(record, "lost_frames_by_point", losses_record(outcome->losses));
-    }
+    if (outcome->clock)
+        record_frames(record, outcome);
     const ht_measurement *measurement = outcome->measurement;
     if (measurement) {
         json_object_set_new(record, "onset_time", number_value(measurement->onset_seconds));

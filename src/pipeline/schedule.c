@@ -3,7 +3,6 @@
  * stretch means decoding all before it; the cores then go to the one worker's decoder. */
 #include "pipeline/schedule.h"
 
-#include "pipeline/footage.h"
 #include "pipeline/starts.h"
 #include "pipeline/workers.h"
 
@@ -122,8 +121,8 @@ static int compare_longest_first(const void *first, const void *second) {
     return (a->file_bytes < b->file_bytes) - (a->file_bytes > b->file_bytes);
 }
 
-static void try_seeking(void *context, size_t index, G_GNUC_UNUSED const ht_progress *progress,
-                        GByteArray *reply) {
+static void ask_seek_cost(void *context, size_t index, G_GNUC_UNUSED const ht_progress *progress,
+                          GByteArray *reply) {
     const scheduling *job = context;
     const video *film = job->in_doubt->pdata[index];
     size_t trial = clip_at(film, 0)->task.trial;
@@ -132,8 +131,7 @@ static void try_seeking(void *context, size_t index, G_GNUC_UNUSED const ht_prog
     g_autoptr(ht_frame_source) source =
         ht_video_open(job->study->trials[trial].video_path, &own.video, 1, &its_trials_tell);
     int64_t last_start = clip_at(film, film->clips->len - 1)->start_frame;
-    guint8 is_cheap =
-        source && ht_footage_seeks_cheaply(source, MIN(last_start, source->info.frame_count));
+    guint8 is_cheap = source && source->info.longest_seek * 4 * film->stretches < last_start;
     g_byte_array_append(reply, &is_cheap, 1);
 }
 
@@ -162,7 +160,7 @@ static bool share_cores(scheduling *job, ht_error *error) {
             g_ptr_array_add(job->in_doubt, film);
     }
     ht_tasks tasks = {job->in_doubt->len, MIN(threads, (int)job->in_doubt->len), job,
-                      .work = try_seeking, .finish = take_verdict};
+                      .work = ask_seek_cost, .finish = take_verdict};
     return tasks.count == 0 || ht_workers_run(&tasks, error);
 }
 

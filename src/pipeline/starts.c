@@ -47,8 +47,11 @@ static ht_clip_settings own_settings(const ht_trial *trial, const ht_settings *s
         clip.request.start_frame = (int)trial->start_frame;
     if (!isnan(trial->end_frame))
         clip.request.end_frame = (int)trial->end_frame;
-    if (!isnan(trial->frames_per_second))
-        clip.video.fps = trial->frames_per_second;
+    /* A row's own times win over its rate, and either over both options. */
+    if (trial->timestamps_path || !isnan(trial->frames_per_second)) {
+        clip.video.fps = trial->timestamps_path ? NAN : trial->frames_per_second;
+        clip.video.timestamps = trial->timestamps_path;
+    }
     return clip;
 }
 

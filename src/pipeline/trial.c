@@ -138,6 +138,8 @@ void ht_trial_track(ht_trial_tracker *tracker, const ht_clip_task *task,
         const lesson *learned = outcome->example ? lesson_for(tracker, task) : NULL;
         source = lend_video(tracker, task, &clip);
         head.frames_per_second = source->info.frames_per_second;
+        head.declared_frames = source->info.declared_frames;
+        head.by_fields = source->info.by_fields;
         g_strlcpy(head.clock, source->info.clock, sizeof head.clock);
         head.whole = learned
                          ? track_by_appearance(learned, source, &clip, progress, rows, &head.error)

@@ -25,6 +25,8 @@ typedef struct {
     bool whole;
     char clock[128];
     double frames_per_second;
+    int64_t declared_frames;
+    bool by_fields;
     size_t start_bytes; /* padded, so that the rows are aligned */
     ht_error error;
 } ht_trial_reply;

@@ -19,8 +19,8 @@ static void append_condition(GString *page, const ht_overview *overview, size_t 
     for (size_t i = 0; i < input->trial_count; i++) {
         if (overview->condition_of[i] != index)
             continue;
-        frames += input->trials[i].frame_count;
-        lost += input->trials[i].lost_frames;
+        frames += input->trials[i].frames.decoded;
+        lost += input->trials[i].frames.lost;
         const ht_movement_summary *movement = ht_used_movement(&input->trials[i]);
         if (movement) {
             durations[count++] = movement->duration_seconds;
@@ -34,13 +34,8 @@ static void append_condition(GString *page, const ht_overview *overview, size_t 
         append_share(page, lost, frames);
     append_share(page, bridged, samples);
     append_share(page, spikes, samples);
-    ht_markup(page, "<td class=\"number\">%s",
-              ht_significant(ht_quantile(durations, count, 0.5), 3).text);
-    if (count > 1) {
-        ht_markup(page, "<small>%s to ", ht_significant(ht_quantile(durations, count, 0), 3).text);
-        ht_markup(page, "%s</small>", ht_significant(ht_quantile(durations, count, 1), 3).text);
-    }
-    ht_markup(page, "</td></tr>\n");
+    ht_html_spread_cell(page, durations, count);
+    ht_markup(page, "</tr>\n");
 }
 
 static void append_rates(GString *page, const ht_report_input *input) {
@@ -61,33 +56,15 @@ static void append_rates(GString *page, const ht_report_input *input) {
     ht_markup(page, " Hz. ");
 }
 
-static void append_clocks(GString *page, const ht_report_input *input) {
-    g_autoptr(GPtrArray) listed = g_ptr_array_new();
-    for (size_t i = 0; i < input->trial_count; i++) {
-        const char *clock = input->trials[i].clock;
-        if (!clock || g_ptr_array_find_with_equal_func(listed, clock, g_str_equal, NULL))
-            continue;
-        size_t count = 0;
-        for (size_t other = i; other < input->trial_count; other++)
-            count += g_strcmp0(input->trials[other].clock, clock) == 0;
-        ht_markup(page, "%s %s (%s)", listed->len ? ";" : "Source of the frames' times:", clock,
-                  ht_counted(count, "trial").text);
-        g_ptr_array_add(listed, (char *)clock);
-    }
-    if (listed->len)
-        ht_markup(page, ".");
-}
-
 void ht_section_quality(GString *page, const ht_overview *overview) {
     bool has_frames = false;
     for (size_t i = 0; i < overview->input->trial_count; i++)
-        has_frames = has_frames || overview->input->trials[i].frame_count;
+        has_frames = has_frames || overview->input->trials[i].frames.decoded;
     ht_markup(page, "<p>");
     if (overview->input->joint)
         ht_markup(page, "All figures are of the point <code><bdi>%s</bdi></code>. ",
                   overview->input->joint);
     append_rates(page, overview->input);
-    append_clocks(page, overview->input);
     ht_markup(page, "</p>\n");
     g_autofree char *headings = g_strconcat(
         "<th>Condition</th>", has_frames ? "<th class=\"number\">Lost frames</th>" : "",
@@ -103,4 +80,5 @@ void ht_section_quality(GString *page, const ht_overview *overview) {
               "those of the movements that were used.</p>\n",
               has_frames ? "Lost frames are counted over whole tracks, left-out trials included. "
                          : "");
+    ht_append_clocks(page, overview->input);
 }

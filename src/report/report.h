@@ -12,6 +12,7 @@
 
 #include "classifiers/evaluate.h"
 #include "filters/smooth.h"
+#include "report/frames.h"
 #include "report/recording.h"
 #include "report/start.h"
 #include "report/summary.h"
@@ -23,8 +24,10 @@ typedef struct {
     const char *condition; /* its value of the label, spelt as in the table's class_names */
     const char *left_out;  /* the reason; NULL for a trial that was used */
 
-    const char *clock;               /* where the video's times came from */
-    size_t frame_count, lost_frames; /* of the whole track; 0 without a video */
+    const char *clock; /* where the video's times came from */
+    double frames_per_second;
+    bool by_fields;
+    ht_frame_counts frames; /* of the whole track; zeros without a video */
 
     ht_start_way way;
     const char *example;          /* the trial whose point was sought by appearance */

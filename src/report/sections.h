@@ -22,4 +22,7 @@ void ht_section_confusion(GString *page, const ht_overview *overview);
 void ht_section_trials(GString *page, const ht_overview *overview);
 void ht_section_method(GString *page, const ht_overview *overview);
 
+/* A part of the section on quality. */
+void ht_append_clocks(GString *page, const ht_report_input *input);
+
 #endif

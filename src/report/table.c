@@ -1,5 +1,6 @@
 #include "report/table.h"
 
+#include "core/order.h"
 #include "plot/markup.h"
 
 void ht_html_table_open(GString *page, const char *classes, const char *headings) {
@@ -33,5 +34,15 @@ void ht_html_number_cell(GString *page, const char *number) {
 void ht_html_bar_cell(GString *page, const ht_bar *bar) {
     ht_markup(page, "<td class=\"plot\">");
     ht_plot_bar(page, bar);
+    ht_markup(page, "</td>");
+}
+
+void ht_html_spread_cell(GString *page, double *values, size_t count) {
+    ht_markup(page, "<td class=\"number\">%s",
+              ht_significant(ht_quantile(values, count, 0.5), 3).text);
+    if (count > 1) {
+        ht_markup(page, "<small>%s to ", ht_significant(ht_quantile(values, count, 0), 3).text);
+        ht_markup(page, "%s</small>", ht_significant(ht_quantile(values, count, 1), 3).text);
+    }
     ht_markup(page, "</td>");
 }

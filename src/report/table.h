@@ -17,6 +17,8 @@ void ht_html_table_fold(GString *page, const char *classes, const char *headings
 void ht_html_condition_row(GString *page, const ht_condition *condition);
 
 void ht_html_number_cell(GString *page, const char *number);
+/* The median, with the range below it. Reorders `values`. */
+void ht_html_spread_cell(GString *page, double *values, size_t count);
 void ht_html_bar_cell(GString *page, const ht_bar *bar);
 
 #endif

@@ -1,110 +1,110 @@
-/* A worker fills a short queue. It starts at the first `next`, and stops for every seek, so the
- * inner source is only ever in one thread's hands. */
+/* Workers fill a ring with the pictures from `first` up to `end`. They stop at a picture that
+ * fails, and do not start until the first is asked for. */
 #include "video/read_ahead.h"
 
 enum {
-    MOST_FRAMES = 8,
+    MOST_PICTURES = 8,
     MOST_BYTES = 16 << 20,
 };
 
 typedef struct {
-    ht_frame_source source;
-    ht_frame_source *inner;
-    guint capacity;
-    GThread *worker;
+    bool is_done;
+    ht_stored_picture *picture;
+    ht_error error;
+} slot;
+
+struct ht_read_ahead {
+    ht_stored_video *footage;
+    int capacity, worker_count;
+    GThread *workers[MOST_PICTURES];
     GMutex lock; /* guards all below */
     GCond changed;
-    GQueue frames;
-    bool stopping;
-    bool ended, failed; /* what comes after the queue */
-    ht_error error;
-} read_ahead;
+    int first, end;
+    bool paused, closing;
+    slot ring[MOST_PICTURES];
+};
 
-static void *fetch_frames(void *context) {
-    read_ahead *self = context;
+static void *work(void *context) {
+    ht_read_ahead *self = context;
     g_mutex_lock(&self->lock);
-    while (!self->stopping && !self->ended) {
-        if (self->frames.length >= self->capacity) {
+    while (!self->closing) {
+        if (self->paused || self->end >= MIN(self->first + self->capacity, self->footage->count)) {
             g_cond_wait(&self->changed, &self->lock);
             continue;
         }
+        int index = self->end++;
+        slot *place = &self->ring[index % self->capacity];
+        place->is_done = false;
         g_mutex_unlock(&self->lock);
-        ht_frame *frame = NULL;
-        bool fetched = self->inner->next(self->inner, &frame, &self->error);
+        ht_stored_picture *picture = self->footage->read(self->footage, index, &place->error);
         g_mutex_lock(&self->lock);
-        self->failed = !fetched;
-        self->ended = !frame;
-        if (frame)
-            g_queue_push_tail(&self->frames, frame);
-        g_cond_signal(&self->changed);
+        place->picture = picture;
+        place->is_done = true;
+        self->paused |= !picture;
+        g_cond_broadcast(&self->changed);
     }
     g_mutex_unlock(&self->lock);
     return NULL;
 }
 
-static void stop_worker(read_ahead *self) {
-    if (!self->worker)
-        return;
-    g_mutex_lock(&self->lock);
-    self->stopping = true;
-    g_cond_signal(&self->changed);
-    g_mutex_unlock(&self->lock);
-    g_thread_join(g_steal_pointer(&self->worker));
-    self->stopping = false;
-}
-
-static bool next(ht_frame_source *source, ht_frame **frame, ht_error *error) {
-    read_ahead *self = (read_ahead *)source;
-    if (!self->worker)
-        self->worker = g_thread_new("decode", fetch_frames, self);
-    g_mutex_lock(&self->lock);
-    while (self->frames.length == 0 && !self->ended)
+static slot *take_first(ht_read_ahead *self) {
+    slot *place = &self->ring[self->first % self->capacity];
+    while (self->first == self->end || !place->is_done)
         g_cond_wait(&self->changed, &self->lock);
-    *frame = g_queue_pop_head(&self->frames);
-    bool failed = !*frame && self->failed;
-    if (failed)
-        *error = self->error;
-    g_cond_signal(&self->changed);
-    g_mutex_unlock(&self->lock);
-    return !failed;
+    self->first++;
+    return place;
 }
 
-static void drop_frames(read_ahead *self, int64_t count) {
-    for (int64_t i = 0; i < count; i++)
-        ht_frame_free(g_queue_pop_head(&self->frames));
+static void skip_to(ht_read_ahead *self, int index) {
+    if (index == self->first && (self->first < self->end || !self->paused))
+        return;
+    self->paused = true;
+    while (self->first < self->end && self->first != index)
+        ht_stored_picture_free(take_first(self)->picture);
+    if (self->first == self->end)
+        self->first = self->end = index;
+    self->paused = false;
+    g_cond_broadcast(&self->changed);
 }
 
-static bool seek(ht_frame_source *source, int64_t index, ht_error *error) {
-    read_ahead *self = (read_ahead *)source;
-    stop_worker(self);
-    const ht_frame *head = g_queue_peek_head(&self->frames);
-    if (head && index >= head->index && index - head->index < self->frames.length) {
-        drop_frames(self, index - head->index);
-        return true;
-    }
-    if (!self->inner->seek(self->inner, index, error))
-        return false;
-    drop_frames(self, self->frames.length);
-    self->ended = self->failed = false;
-    return true;
+ht_stored_picture *ht_read_ahead_take(ht_read_ahead *ahead, int index, ht_error *error) {
+    g_mutex_lock(&ahead->lock);
+    skip_to(ahead, index);
+    const slot *place = take_first(ahead);
+    ht_stored_picture *picture = place->picture;
+    if (!picture)
+        *error = place->error;
+    g_cond_broadcast(&ahead->changed);
+    g_mutex_unlock(&ahead->lock);
+    return picture;
 }
 
-static void free_read_ahead(ht_frame_source *source) {
-    read_ahead *self = (read_ahead *)source;
-    stop_worker(self);
-    drop_frames(self, self->frames.length);
-    ht_frame_source_free(self->inner);
-    g_mutex_clear(&self->lock);
-    g_cond_clear(&self->changed);
-    g_free(self);
-}
-
-ht_frame_source *ht_read_ahead_new(ht_frame_source *source) {
-    read_ahead *self = g_new0(read_ahead, 1);
-    self->source = (ht_frame_source){source->name, source->info, next, seek, free_read_ahead};
-    self->inner = source;
-    self->capacity = CLAMP(MOST_BYTES / MAX(source->info.frame_bytes, 1), 1, MOST_FRAMES);
+ht_read_ahead *ht_read_ahead_new(ht_stored_video *footage, int threads) {
+    ht_read_ahead *self = g_new0(ht_read_ahead, 1);
+    self->footage = footage;
+    self->paused = true;
+    self->worker_count = footage->reads_in_parallel ? MIN(threads, MOST_PICTURES) : 1;
+    int affordable = (int)(MOST_BYTES / MAX(footage->picture_bytes, 1));
+    self->capacity = CLAMP(affordable, self->worker_count, MOST_PICTURES);
     g_mutex_init(&self->lock);
     g_cond_init(&self->changed);
-    return &self->source;
+    for (int i = 0; i < self->worker_count; i++)
+        self->workers[i] = g_thread_new("decode", work, self);
+    return self;
+}
+
+void ht_read_ahead_free(ht_read_ahead *ahead) {
+    if (!ahead)
+        return;
+    g_mutex_lock(&ahead->lock);
+    ahead->closing = true;
+    g_cond_broadcast(&ahead->changed);
+    g_mutex_unlock(&ahead->lock);
+    for (int i = 0; i < ahead->worker_count; i++)
+        g_thread_join(ahead->workers[i]);
+    for (int index = ahead->first; index < ahead->end; index++)
+        ht_stored_picture_free(ahead->ring[index % ahead->capacity].picture);
+    g_mutex_clear(&ahead->lock);
+    g_cond_clear(&ahead->changed);
+    g_free(ahead);
 }

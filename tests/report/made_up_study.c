@@ -24,8 +24,8 @@ static void make_trial(made_up_study *study, size_t index, const char *const *na
     study->trials[index] = (ht_report_trial){.participant = participants[participant],
                                              .condition = names[condition],
                                              .clock = participant ? "timestamps" : "--fps",
-                                             .frame_count = 400,
-                                             .lost_frames = 8 * condition,
+                                             .frames_per_second = 500,
+                                             .frames = {400, .lost = 8 * condition},
                                              .movement = movement};
     study->classes[index] = condition;
     study->groups[index] = participant;

@@ -18,10 +18,9 @@ def place(path, frame=0):
     return "{:g},{:g}".format(*path(frame))
 
 
-def film(video, upper_hidden=()):
-    """Writes it without loss, so `video` must end in .mkv."""
-    y, x = np.mgrid[:HEIGHT, :WIDTH]
-    frames = np.full((FRAMES, HEIGHT, WIDTH), 60.0)
+def pictures(upper_hidden=(), width=WIDTH, height=HEIGHT):
+    y, x = np.mgrid[:height, :width]
+    frames = np.full((FRAMES, height, width), 60.0)
     for index, frame in enumerate(frames):
         for path, wave in [(upper, 3.0), (lower, 4.5)]:
             if path is upper and index in upper_hidden:
@@ -29,9 +28,18 @@ def film(video, upper_hidden=()):
             dx, dy = x - path(index)[0], y - path(index)[1]
             inside = np.clip(16 - np.hypot(dx, dy), 0, 1)
             frame += inside * (110 + 50 * np.sin(dx / wave + 1) * np.cos(dy / wave))
+    return frames
+
+
+def encode(frames, video, *options, fps=FPS):
     raw = video.with_suffix(".raw")
-    raw.write_bytes(frames.round().astype(np.uint8).tobytes())
-    source = ["-f", "rawvideo", "-pix_fmt", "gray", "-s", f"{WIDTH}x{HEIGHT}", "-r", FPS]
-    ffmpeg(*source, "-i", raw, "-c:v", "ffv1", video)
+    raw.write_bytes(frames.round().clip(0, 255).astype(np.uint8).tobytes())
+    size = f"{frames.shape[2]}x{frames.shape[1]}"
+    ffmpeg("-f", "rawvideo", "-pix_fmt", "gray", "-s", size, "-r", fps, "-i", raw, *options, video)
     raw.unlink()
     return video
+
+
+def film(video, upper_hidden=()):
+    """Writes it without loss, so `video` must end in .mkv."""
+    return encode(pictures(upper_hidden), video, "-c:v", "ffv1")

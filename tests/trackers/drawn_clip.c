@@ -67,5 +67,5 @@ static bool seek(ht_frame_source *source, int64_t index, ht_error *error) {
 
 drawn_clip drawn_clip_of(drawn_place (*tip)(double seconds), int64_t frame_count) {
     ht_clip_info info = {320, 240, false, frame_count, 500, .frame_bytes = 320 * 240, "formula"};
-    return (drawn_clip){{"drawn", info, next, seek, NULL}, tip, .position = 0};
+    return (drawn_clip){{"drawn", info, next, .seek = seek}, tip, .position = 0};
 }

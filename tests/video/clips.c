@@ -35,6 +35,7 @@ void clip_save(const char *folder, const char *name, const uint8_t *bytes, size_
 ht_frame_source *clip_open(const char *folder, const char *name, int threads) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     ht_video_settings settings = ht_video_defaults();
+    settings.fields = "off";
     ht_error error;
     ht_frame_source *source = ht_video_open(path, &settings, threads, &error);
     if (!source)

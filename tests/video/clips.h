@@ -11,7 +11,7 @@ void clip_ffmpeg(const char *folder, const char *format, ...) G_GNUC_PRINTF(2, 3
 GByteArray *clip_load(const char *folder, const char *name);
 void clip_save(const char *folder, const char *name, const uint8_t *bytes, size_t count);
 
-/* Fails the test unless the file opens. */
+/* As whole frames, as ffmpeg gives them. Fails the test unless the file opens. */
 ht_frame_source *clip_open(const char *folder, const char *name, int threads);
 
 /* Fails the test unless there is a next frame. */

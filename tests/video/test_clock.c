@@ -1,5 +1,5 @@
 #include "clips.h"
-#include "video/ffmpeg/unround.h"
+#include "video/unround.h"
 
 #include <math.h>
 

@@ -1,5 +1,6 @@
 #include "clips.h"
-#include "video/ffmpeg/pixels.h"
+#include "video/ffmpeg/layout.h"
+#include "video/pixels.h"
 
 #include <libavutil/imgutils.h>
 #include <math.h>
@@ -21,20 +22,24 @@ static void check_regions(const AVFrame *picture, const float *expected, int mar
                           double luma_tolerance, double chroma_tolerance) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_auto(ht_image) image = {0};
+    ht_pixel_layout layout;
+    assert_true(ht_ffmpeg_layout(picture, &layout));
+    g_autoptr(ht_stored_picture) stored = ht_ffmpeg_store(av_frame_clone(picture));
     for (ht_isa isa = 0; isa <= ht_cpu_best_isa(); isa++) {
         ht_pixel_reader reader;
-        assert_true(ht_pixel_reader_init(&reader, picture, isa));
+        ht_pixel_reader_init(&reader, &layout, isa);
         ht_rect area = {margin, margin, WIDTH - 2 * margin, HEIGHT - 2 * margin};
         for (int round = 0; round < 12; round++) {
-            ht_pixels_read(&reader, picture, area, round % 4 == 3 ? 1 : 3, &image);
+            ht_pixels_read(&reader, ht_all_rows(stored), area, round % 4 == 3 ? 1 : 3, &image);
             for (int i = 0; i < image.planes * area.height * area.width; i++) {
                 int x = i % area.width, y = i / area.width % area.height;
                 int plane = i / area.width / area.height;
                 float got = ht_image_row(&image, plane, y)[x];
                 float want = expected[(plane * HEIGHT + area.y + y) * WIDTH + area.x + x];
                 if (!(fabsf(got - want) <= (plane ? chroma_tolerance : luma_tolerance)))
-                    fail_msg("%s, set %d, plane %d at %d,%d: %g, not %g", reader.format.name, isa,
-                             plane, area.x + x, area.y + y, got, want);
+                    fail_msg("%s, set %d, plane %d at %d,%d: %g, not %g",
+                             av_get_pix_fmt_name(picture->format), isa, plane, area.x + x,
+                             area.y + y, got, want);
             }
             area.x = g_rand_int_range(random, margin, WIDTH - margin);
             area.y = g_rand_int_range(random, margin, HEIGHT - margin);

@@ -39,6 +39,10 @@ def clips(tmp_path_factory):
         ("cine_781.cine", 15, 256, 256, 9003.2, "camera's frame times"),
         ("cine_legacy.cine", 97, 128, 128, 35087, "camera's frame times"),
         ("chart1.cine", 1, 2048, 1080, 25, "nominal rate"),
+        ("ball_12bit.cihx", 15, 384, 384, 30000, "camera's recording rate"),
+        ("beam.cihx", 4, 1024, 80, 50000, "camera's recording rate"),
+        ("beam.mraw", 4, 1024, 80, 50000, "camera's recording rate"),
+        ("sample_norpix6.seq", 6, 36, 32, 5 / 0.168943, "camera's frame times"),
         ("sample_android_slow_motion.mp4", 7, 1280, 720, 240, "capture-rate tag"),
         ("sample_sef_slow_motion.mp4", 63, 320, 240, 240, "capture-rate tag"),
         ("dolbyVision-hdr.MOV", 4, 720, 1280, 30, "timestamps"),
@@ -47,16 +51,26 @@ def clips(tmp_path_factory):
 )
 def test_camera_files(name, frames, width, height, fps, clock):
     facts = dict(frames=frames, width=width, height=height, fps=pytest.approx(fps, rel=1e-4))
-    assert probe(shared(f"cameras/{name}")) == dict(facts, clock=clock)
+    found = probe(shared(f"cameras/{name}"))
+    assert {key: found[key] for key in facts} == facts and found["clock"] == clock
 
 
-def test_pages_of_a_tiff_are_not_dropped_silently():
-    assert "several pages" in refusal(shared("cameras/stuck.tif"), "--fps", "100")
+def test_a_dim_stack_of_pages():
+    assert "--fps" in refusal(shared("cameras/stuck.tif"))
+    found = probe(shared("cameras/stuck.tif"), "--fps", "100")
+    assert (found["frames"], found["width"], found["height"]) == (5, 512, 512)
+    assert found["contrast_gain"] * (576 - 477) / 257 > 128
+
+
+def test_frames_that_an_edit_list_hides_are_still_declared():
+    assert probe(shared("cameras/dolbyVision-hdr.MOV"))["declared_frames"] == 5
 
 
 def test_plain_text_and_a_given_rate(clips):
     assert handtrace("probe", clips / "a.mp4", "--fps", "1234.5").stdout == (
-        "frames: 50\nwidth: 96\nheight: 64\nfps: 1234.5\nclock: --fps\n"
+        "frames: 50\nwidth: 96\nheight: 64\nfps: 1234.5\nclock: --fps\nseconds: 0.039692183\n"
+        "declared_frames: 50\ndropped_frames: 0\nrepeated_frames: 0\nby_fields: false\n"
+        "contrast_gain: 1\n"
     )
 
 

@@ -65,9 +65,10 @@ static void note_packet(ht_catalog *catalog, scan *pass, AVStream *stream, const
 }
 
 /* True if the demuxer got to the end without complaint. */
-static bool read_packets(ht_catalog *catalog, scan *pass, ht_container *container) {
+static bool read_packets(ht_catalog *catalog, scan *pass, ht_container *container,
+                         bool first_only) {
     g_autoptr(AVPacket) packet = av_packet_alloc();
-    while (catalog->packet_count <= HT_VIDEO_MAX_FRAMES) {
+    while (catalog->packet_count <= (first_only ? 0 : HT_VIDEO_MAX_FRAMES)) {
         int status = ht_container_read(container, packet);
         if (status < 0 || container->damaged || packet->flags & AV_PKT_FLAG_CORRUPT) {
             bool clean = status == AVERROR_EOF && !container->damaged;
@@ -165,20 +166,20 @@ static void number_keys(ht_catalog *catalog) {
 
 /* Only these formats list every packet; the others list key frames, or nothing. */
 static int count_listed(const ht_container *container) {
-    bool lists_all = ht_container_is(container, "mov") || ht_container_is(container, "avi") ||
-                     ht_container_is(container, "cine");
+    bool lists_all = ht_container_is(container, "mov") || ht_container_is(container, "avi");
     return container->stream && lists_all ? avformat_index_get_entries_count(container->stream) : 0;
 }
 
-bool ht_catalog_scan(ht_catalog *catalog, ht_container *container, ht_error *error) {
+bool ht_catalog_scan(ht_catalog *catalog, ht_container *container, bool first_only,
+                     ht_error *error) {
     *catalog = (ht_catalog){.keys = g_array_new(false, false, sizeof(ht_key_frame)),
                             .has_showing_times = true};
     g_autoptr(GArray) shown = g_array_new(false, false, sizeof(shown_packet));
     scan pass = {shown, count_listed(container), -1, AV_NOPTS_VALUE, .all_stamped = true};
-    bool clean = pass.listed <= HT_VIDEO_MAX_FRAMES && read_packets(catalog, &pass, container);
-    if (MAX(pass.listed, catalog->packet_count) > HT_VIDEO_MAX_FRAMES)
-        return ht_fail(error, "%s: has more than the limit of %d frames; split the recording",
-                       container->name, HT_VIDEO_MAX_FRAMES);
+    bool clean =
+        pass.listed <= HT_VIDEO_MAX_FRAMES && read_packets(catalog, &pass, container, first_only);
+    if (!ht_video_check_count(container->name, MAX(pass.listed, catalog->packet_count), error))
+        return false;
     if (!container->stream && clean)
         return ht_fail(error, "%s: holds no video; name a file with pictures in it",
                        container->name);
@@ -191,6 +192,16 @@ bool ht_catalog_scan(ht_catalog *catalog, ht_container *container, ht_error *err
     return catalog->frame_count > 0 ||
            ht_fail(error, "%s: the file is cut off before frame 0; copy it from the camera again",
                    container->name);
+}
+
+int ht_catalog_longest_seek(const ht_catalog *catalog) {
+    int longest = 0, latest = 0;
+    for (guint index = 0; index < catalog->keys->len; index++) {
+        int frame = MAX(ht_catalog_key(catalog, index)->frame, latest);
+        longest = MAX(longest, frame - latest);
+        latest = frame;
+    }
+    return MAX(longest, catalog->frame_count - latest);
 }
 
 void ht_catalog_drop_first(ht_catalog *catalog, int count) {

@@ -5,15 +5,8 @@
 #include "video/ffmpeg/container.h"
 
 enum {
-    HT_VIDEO_MAX_FRAMES = 10 * 1000 * 1000,
     HT_NOT_SHOWN = INT_MIN, /* in place of a frame number */
 };
-
-typedef enum {
-    HT_FILE_WHOLE,
-    HT_FILE_CUT_OFF,
-    HT_FILE_DAMAGED, /* packets are lost, so those after them cannot be numbered */
-} ht_file_ending;
 
 /* A packet at which decoding can start. */
 typedef struct {
@@ -32,8 +25,13 @@ typedef struct {
     ht_file_ending ending;
 } ht_catalog;
 
-bool ht_catalog_scan(ht_catalog *catalog, ht_container *container, ht_error *error);
+/* With `first_only`, the file is taken to break off after one packet. */
+bool ht_catalog_scan(ht_catalog *catalog, ht_container *container, bool first_only,
+                     ht_error *error);
 void ht_catalog_clear(ht_catalog *catalog);
+
+/* The most frames between two keys that are known to serve for seeking. */
+int ht_catalog_longest_seek(const ht_catalog *catalog);
 
 /* Makes frame `count` frame 0. */
 void ht_catalog_drop_first(ht_catalog *catalog, int count);

@@ -1,11 +1,7 @@
 #include "video/ffmpeg/container.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <libavutil/avstring.h>
-#include <libavutil/intreadwrite.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     BUFFER_BYTES = 64 * 1024
@@ -13,68 +9,20 @@ enum {
 
 static int read_bytes(void *opaque, uint8_t *bytes, int count) {
     const ht_container *container = opaque;
-    ssize_t got = read(container->descriptor, bytes, (size_t)count);
+    ssize_t got = read(container->file->descriptor, bytes, (size_t)count);
     return got > 0 ? (int)got : got == 0 ? AVERROR_EOF : AVERROR(errno);
 }
 
 static int64_t seek_bytes(void *opaque, int64_t offset, int whence) {
     const ht_container *container = opaque;
     if (whence == AVSEEK_SIZE)
-        return container->size_bytes;
-    off_t reached = lseek(container->descriptor, offset, whence & ~AVSEEK_FORCE);
+        return container->file->size_bytes;
+    off_t reached = lseek(container->file->descriptor, offset, whence & ~AVSEEK_FORCE);
     return reached < 0 ? AVERROR(errno) : reached;
-}
-
-bool ht_container_peek(const ht_container *container, int64_t offset, void *bytes, size_t count) {
-    return pread(container->descriptor, bytes, count, offset) == (ssize_t)count;
 }
 
 bool ht_container_is(const ht_container *container, const char *format_name) {
     return av_match_name(format_name, container->format->name);
-}
-
-bool ht_container_check_size(const ht_container *container, int width, int height,
-                             ht_error *error) {
-    if (MAX(width, height) <= HT_VIDEO_MAX_SIDE_PX &&
-        (int64_t)width * height <= HT_VIDEO_MAX_PIXELS)
-        return true;
-    return ht_fail(error,
-                   "%s: its pictures of %d x %d are over the limit of %d pixels a side and %d "
-                   "megapixels; crop the video or scale it down",
-                   container->name, width, height, HT_VIDEO_MAX_SIDE_PX, HT_VIDEO_MAX_PIXELS >> 20);
-}
-
-static bool open_file(ht_container *container, const char *path, ht_error *error) {
-    const char *name = container->name;
-    /* Without O_NONBLOCK, opening a pipe would wait for a writer. */
-    container->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    struct stat status;
-    if (container->descriptor < 0 || fstat(container->descriptor, &status) != 0)
-        return ht_fail(error, "%s: cannot be opened (%s); check %s", name, g_strerror(errno),
-                       errno == EACCES ? "its permissions" : "the name and the folder");
-    if (!S_ISREG(status.st_mode))
-        return ht_fail(error, "%s: is %s; name a video file", name,
-                       S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
-    if (status.st_size == 0)
-        return ht_fail(error, "%s: the file is empty; copy it from the camera again", name);
-    container->size_bytes = status.st_size;
-    container->input = avio_alloc_context(av_malloc(BUFFER_BYTES), BUFFER_BYTES, 0, container,
-                                          read_bytes, NULL, seek_bytes);
-    return true;
-}
-
-/* FFmpeg would give the first page as if it were all. */
-static bool is_tiff_with_more_pages(const ht_container *container) {
-    uint8_t field[8];
-    if (!ht_container_is(container, "tiff_pipe") || !ht_container_peek(container, 0, field, 8))
-        return false;
-    bool little_endian = field[0] == 'I';
-    int64_t directory = little_endian ? AV_RL32(field + 4) : AV_RB32(field + 4);
-    if (!ht_container_peek(container, directory, field, 2))
-        return false;
-    int64_t entries = little_endian ? AV_RL16(field) : AV_RB16(field);
-    return ht_container_peek(container, directory + 2 + 12 * entries, field, 4) &&
-           AV_RL32(field) != 0;
 }
 
 static bool find_format(ht_container *container, ht_error *error) {
@@ -86,11 +34,6 @@ static bool find_format(ht_container *container, ht_error *error) {
                        container->name);
     if (av_match_name(container->format->name, "concat,hls,dash,imf,sdp,vobsub"))
         return ht_fail(error, "%s: is a playlist; name the video file itself", container->name);
-    if (is_tiff_with_more_pages(container))
-        return ht_fail(error,
-                       "%s: a TIFF with several pages cannot be read; save it as AVI (ImageJ: "
-                       "File > Save As > AVI) and give its rate with --fps",
-                       container->name);
     return true;
 }
 
@@ -117,7 +60,7 @@ static void choose_stream(ht_container *container) {
 
 /* There is no avformat_find_stream_info: it decodes frames that would be decoded again, and it
  * makes up the times and rates that a file lacks. */
-static bool start_demuxer(ht_container *container) {
+bool ht_container_rewind(ht_container *container) {
     avformat_close_input(&container->demuxer);
     container->stream = NULL;
     if (avio_seek(container->input, 0, SEEK_SET) < 0)
@@ -134,22 +77,24 @@ static bool start_demuxer(ht_container *container) {
 }
 
 static bool read_header(ht_container *container, ht_error *error) {
-    if (!start_demuxer(container))
+    if (!ht_container_rewind(container))
         return ht_fail(error,
                        "%s: the file is cut off or damaged: its %s cannot be read, so frame 0 "
                        "cannot be found; copy it from the camera again",
                        container->name, ht_container_is(container, "mov") ? "index" : "header");
     const AVStream *stream = container->stream;
-    return !stream || ht_container_check_size(container, stream->codecpar->width,
-                                              stream->codecpar->height, error);
+    return !stream || ht_video_check_size(container->name, stream->codecpar->width,
+                                          stream->codecpar->height, error);
 }
 
-ht_container *ht_container_new(const char *path, ht_error *error) {
+ht_container *ht_container_new(const ht_video_file *file, ht_error *error) {
     ht_ffmpeg_silence();
     ht_container *container = g_new0(ht_container, 1);
-    container->name = g_utf8_make_valid(path, -1);
-    if (open_file(container, path, error) && find_format(container, error) &&
-        read_header(container, error))
+    container->file = file;
+    container->name = file->name;
+    container->input = avio_alloc_context(av_malloc(BUFFER_BYTES), BUFFER_BYTES, 0, container,
+                                          read_bytes, NULL, seek_bytes);
+    if (find_format(container, error) && read_header(container, error))
         return container;
     ht_container_free(container);
     return NULL;
@@ -162,10 +107,24 @@ void ht_container_free(ht_container *container) {
     if (container->input)
         av_freep(&container->input->buffer);
     avio_context_free(&container->input);
-    if (container->descriptor >= 0)
-        close(container->descriptor);
-    g_free(container->name);
+    g_free(container->palette);
     g_free(container);
+}
+
+/* A demuxer gives its header's palette only once, and that packet may never reach the decoder. */
+static void keep_palette(ht_container *container, const AVPacket *packet) {
+    size_t bytes = 0;
+    const uint8_t *palette = av_packet_get_side_data(packet, AV_PKT_DATA_PALETTE, &bytes);
+    if (palette && bytes == AVPALETTE_SIZE && !container->palette)
+        container->palette = g_memdup2(palette, bytes);
+}
+
+static void restore_palette(const ht_container *container, AVPacket *packet) {
+    if (!container->palette || av_packet_get_side_data(packet, AV_PKT_DATA_PALETTE, NULL))
+        return;
+    uint8_t *palette = av_packet_new_side_data(packet, AV_PKT_DATA_PALETTE, AVPALETTE_SIZE);
+    if (palette)
+        memcpy(palette, container->palette, AVPALETTE_SIZE);
 }
 
 int ht_container_read(ht_container *container, AVPacket *packet) {
@@ -177,8 +136,10 @@ int ht_container_read(ht_container *container, AVPacket *packet) {
         if (!container->stream)
             choose_stream(container);
         if (container->stream && packet->stream_index == container->stream->index &&
-            packet->size > 0)
+            packet->size > 0) {
+            keep_palette(container, packet);
             return 0;
+        }
     }
 }
 
@@ -199,9 +160,11 @@ static bool jump_to(ht_container *container, const ht_packet_mark *mark, AVPacke
 }
 
 bool ht_container_read_at(ht_container *container, const ht_packet_mark *mark, AVPacket *packet) {
-    if (jump_to(container, mark, packet))
+    if (jump_to(container, mark, packet)) {
+        restore_palette(container, packet);
         return true;
-    if (!start_demuxer(container))
+    }
+    if (!ht_container_rewind(container))
         return false;
     for (int number = 0; number <= mark->number; number++)
         if (ht_container_read(container, packet) < 0)

@@ -2,23 +2,18 @@
 #ifndef HT_VIDEO_FFMPEG_CONTAINER_H
 #define HT_VIDEO_FFMPEG_CONTAINER_H
 
-#include "core/error.h"
 #include "video/ffmpeg/ffmpeg.h"
-
-enum {
-    HT_VIDEO_MAX_SIDE_PX = 16384,
-    HT_VIDEO_MAX_PIXELS = 64 * 1024 * 1024,
-};
+#include "video/stored_video.h"
 
 typedef struct {
-    char *name; /* for messages */
-    int descriptor;
-    int64_t size_bytes;
+    const ht_video_file *file;
+    const char *name; /* for messages */
     const AVInputFormat *format;
     AVIOContext *input;
     AVFormatContext *demuxer;
     AVStream *stream;    /* in formats without a header, NULL until a packet has been read */
     atomic_bool damaged; /* the demuxer has met bytes that it could not follow */
+    uint8_t *palette;    /* the first that a packet brought, or NULL */
 } ht_container;
 
 /* What it takes to find a packet again. */
@@ -28,11 +23,14 @@ typedef struct {
     int number; /* of video packets before it */
 } ht_packet_mark;
 
-ht_container *ht_container_new(const char *path, ht_error *error);
+/* Borrows `file`. */
+ht_container *ht_container_new(const ht_video_file *file, ht_error *error);
 void ht_container_free(ht_container *container);
 
 bool ht_container_is(const ht_container *container, const char *format_name);
-bool ht_container_check_size(const ht_container *container, int width, int height, ht_error *error);
+
+/* Starts again at the first packet, with a new `stream`. */
+bool ht_container_rewind(ht_container *container);
 
 /* Replaces the content of `packet` with the next video packet. Returns FFmpeg's status. */
 int ht_container_read(ht_container *container, AVPacket *packet);
@@ -44,8 +42,5 @@ bool ht_container_read_at(ht_container *container, const ht_packet_mark *mark, A
 static inline int64_t ht_packet_stamp(const AVPacket *packet) {
     return packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
 }
-
-/* Raw bytes, for what FFmpeg does not read. False unless all are there. */
-bool ht_container_peek(const ht_container *container, int64_t offset, void *bytes, size_t count);
 
 #endif

@@ -287,10 +287,7 @@ AVFrame *ht_decoder_read(ht_decoder *decoder, int frame, ht_error *error) {
         picture = av_frame_alloc();
     if (avcodec_is_open(decoder->codec) && decode(decoder, frame, picture))
         return g_steal_pointer(&picture);
-    ht_error_set(error, HT_ERROR_INPUT,
-                 "%s: frame %d is damaged and cannot be decoded; copy the file from the camera "
-                 "again, or keep clear of the damage with --start-frame and --end-frame",
-                 decoder->container->name, frame);
+    ht_video_fail_damaged(decoder->container->name, frame, error);
     return NULL;
 }
 

@@ -1,3 +1,3 @@
 #include "video/ffmpeg/plugin.h"
 
-const ht_ffmpeg_plugin ht_plugin = {ht_ffmpeg_open, ht_ffmpeg_new_encoder};
+const ht_ffmpeg_plugin ht_plugin = {ht_ffmpeg_read, ht_ffmpeg_new_encoder};

@@ -1,4 +1,4 @@
-#include "video/ffmpeg/region_kernels.h"
+#include "video/region_kernels.h"
 
 #include "core/vector.h"
 
@@ -139,7 +139,7 @@ static void resample_rows(const ht_image *source, float first, float step, const
                           int plane) {
     int width = target->width;
     for (int y = 0; y < target->height; y++) {
-        float position = first + (float)y * step;
+        float position = CLAMP(first + (float)y * step, 0, (float)source->height - 1);
         int row = (int)position;
         const float *above = ht_image_row(source, 0, row);
         const float *below = ht_image_row(source, 0, MIN(row + 1, source->height - 1));
@@ -170,6 +170,21 @@ static void demosaic(const ht_image *mosaic, int red_column, int red_row, const 
             ht_store_floats(own + x, ht_select_floats(at_own, centre, beside));
             ht_store_floats(green + x, ht_select_floats(at_own, (beside + upright) * 0.5f, centre));
             ht_store_floats(other + x, ht_select_floats(at_own, corners * 0.5f, upright));
+        }
+    }
+}
+
+/* Any 2 x 2 tile holds one red, two green and one blue. */
+static void blur_mosaic(const ht_image *mosaic, const ht_image *target) {
+    for (int y = 0; y < target->height; y++) {
+        float *out = ht_image_row(target, 0, y);
+        for (int x = 0; x < target->width; x += HT_FLOAT_LANES) {
+            ht_floats rows[3];
+            for (int i = 0; i < 3; i++) {
+                const float *in = ht_image_row(mosaic, 0, y + i) + x;
+                rows[i] = blend(in, in + 2, 0.5f) + ht_load_floats(in + 1);
+            }
+            ht_store_floats(out + x, (rows[0] + rows[2]) * 0.125f + rows[1] * 0.25f);
         }
     }
 }
@@ -247,5 +262,39 @@ static void turn(const ht_image *source, gboolean reverse_columns, gboolean reve
     }
 }
 
+static void widen_range(const ht_image *image, float *lowest, float *highest) {
+    float low = *lowest, high = *highest;
+    for (int y = 2; y < image->height; y++) {
+        const float *above = ht_image_row(image, 0, y - 2), *here = ht_image_row(image, 0, y);
+#pragma omp simd reduction(min : low) reduction(max : high)
+        for (int x = 2; x < image->width; x++) {
+            float a = above[x - 2], b = above[x], c = here[x - 2], d = here[x];
+            float brightest = MAX(MAX(a, b), MAX(c, d)), darkest = MIN(MIN(a, b), MIN(c, d));
+            low = MIN(low, brightest);
+            high = MAX(high, darkest);
+        }
+    }
+    *lowest = low;
+    *highest = high;
+}
+
+static float greatest_change(const ht_image *before, const ht_image *after) {
+    float greatest = 0;
+    for (int top = 0; top < after->height; top += HT_CHANGE_ROWS) {
+        for (int x = 0; x < after->width; x += HT_FLOAT_LANES) {
+            ht_floats sums = {0};
+            for (int y = top; y < MIN(top + HT_CHANGE_ROWS, after->height); y++)
+                sums += ht_abs_floats(ht_load_floats(ht_image_row(after, 0, y) + x) -
+                                      ht_load_floats(ht_image_row(before, 0, y) + x));
+            int lanes = MIN(HT_FLOAT_LANES, after->width - x);
+#pragma omp simd reduction(max : greatest)
+            for (int lane = 0; lane < lanes; lane++)
+                greatest = MAX(greatest, sums[lane]);
+        }
+    }
+    return greatest;
+}
+
 const ht_region_kernels HT_KERNEL_TABLE(ht_region_kernel_table) = {
-    unpack, double_width, resample_rows, demosaic, from_rgb, turn};
+    unpack,   double_width, resample_rows, demosaic,       blur_mosaic,
+    from_rgb, turn,         widen_range,   greatest_change};

@@ -1,4 +1,4 @@
-#include "video/ffmpeg/resample.h"
+#include "video/resample.h"
 
 #include <stdint.h>
 #include <string.h>

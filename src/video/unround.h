@@ -1,5 +1,5 @@
-#ifndef HT_VIDEO_FFMPEG_UNROUND_H
-#define HT_VIDEO_FFMPEG_UNROUND_H
+#ifndef HT_VIDEO_UNROUND_H
+#define HT_VIDEO_UNROUND_H
 
 #include <stdbool.h>
 

@@ -3,7 +3,7 @@
  * dropped, and a line is fitted through time against slot. If rounding can explain all that is left
  * over, the line replaces the stamps. If not, the rate truly varies, and each half is tried alone.
  * No time moves by as much as the resolution. */
-#include "video/ffmpeg/unround.h"
+#include "video/unround.h"
 
 #include <glib.h>
 #include <math.h>

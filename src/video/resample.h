@@ -1,6 +1,6 @@
 /* Moving pixels between working images: past the picture's edges, and to another width. */
-#ifndef HT_VIDEO_FFMPEG_RESAMPLE_H
-#define HT_VIDEO_FFMPEG_RESAMPLE_H
+#ifndef HT_VIDEO_RESAMPLE_H
+#define HT_VIDEO_RESAMPLE_H
 
 #include "core/image.h"
 
