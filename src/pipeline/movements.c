@@ -73,9 +73,13 @@ static void measure_pieces(const rules *by, const ht_series *series, double stim
     bool is_answered = false;
     for (guint i = 0; i < excerpts->len; i++) {
         ht_outcome *piece = HT_OUTCOME(whole->pieces, i);
-        *piece = (ht_outcome){
-            whole->participant, whole->trial, whole->video,
-            whole->condition,   whole->line,  .excerpt = g_array_index(excerpts, ht_excerpt, i)};
+        *piece = (ht_outcome){whole->participant,
+                              whole->trial,
+                              whole->video,
+                              whole->condition,
+                              whole->line,
+                              whole->line_word,
+                              .excerpt = g_array_index(excerpts, ht_excerpt, i)};
         piece->has_stimulus = !is_answered && piece->excerpt.direction == HT_DIRECTION_OUT &&
                               piece->excerpt.departure_seconds >= stimulus_seconds;
         is_answered |= piece->has_stimulus;

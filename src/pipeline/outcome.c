@@ -53,8 +53,9 @@ void ht_outcome_tell(const ht_outcome *outcome, const ht_progress *progress) {
     g_autofree char *name =
         *outcome->participant && *outcome->trial
             ? g_strdup_printf("participant %s, trial %s", outcome->participant, outcome->trial)
-        : *outcome->trial ? g_strdup_printf("trial %s", outcome->trial)
-                          : g_strdup_printf("the trial at line %zu", outcome->line);
+        : *outcome->trial
+            ? g_strdup_printf("trial %s", outcome->trial)
+            : g_strdup_printf("the trial at %s %zu", outcome->line_word, outcome->line);
     if (outcome->remarks)
         ht_progress_note(progress, "%s: %s", name, outcome->remarks);
     if (outcome->fate == HT_FATE_FAILED || outcome->fate == HT_FATE_LEFT_OUT)

@@ -32,6 +32,7 @@ typedef struct ht_outcome ht_outcome;
 struct ht_outcome {
     const char *participant, *trial, *video, *condition; /* the table's text; may be empty */
     size_t line;
+    const char *line_word; /* "line", or in a workbook "row" */
     ht_fate fate;
     char *reason;      /* NULL for a trial that is used */
     char *remarks;     /* from the tracker, or NULL */

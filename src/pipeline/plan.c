@@ -18,8 +18,8 @@ static void plan_trial(const ht_study *study, const ht_trial *trial, ht_outcome 
                         study->files->samples);
     else if (!study->samples && !trial->video_path)
         ht_outcome_drop(outcome, HT_FATE_FAILED,
-                        "%s: line %zu names no video; name one, or exclude it",
-                        study->files->trials, outcome->line);
+                        "%s: %s %zu names no video; name one, or exclude it", study->files->trials,
+                        outcome->line_word, outcome->line);
 }
 
 static bool check_columns(const ht_header *header, ht_error *error) {
@@ -66,9 +66,12 @@ GArray *ht_study_plan(const ht_study *study, ht_settings *settings, const ht_pro
     g_autoptr(GArray) outcomes = ht_outcomes_new(table->rows);
     for (size_t i = 0; i < table->rows; i++) {
         const ht_trial *trial = &study->trials[i];
-        *HT_OUTCOME(outcomes, i) =
-            (ht_outcome){trial->participant, trial->trial, study->samples ? "" : trial->video_name,
-                         ht_table_cell(table, i, label_column), .line = ht_table_line(table, i)};
+        *HT_OUTCOME(outcomes, i) = (ht_outcome){trial->participant,
+                                                trial->trial,
+                                                study->samples ? "" : trial->video_name,
+                                                ht_table_cell(table, i, label_column),
+                                                .line = ht_table_line(table, i),
+                                                .line_word = ht_line_word(table->header)};
         plan_trial(study, trial, HT_OUTCOME(outcomes, i));
     }
     if (study->samples)

@@ -2,6 +2,7 @@
 #ifndef HT_PIPELINE_RESULTS_H
 #define HT_PIPELINE_RESULTS_H
 
+#include "pipeline/found.h"
 #include "pipeline/output.h"
 #include "pipeline/settings.h"
 
@@ -11,6 +12,11 @@ typedef struct {
     unsigned stages;
     GArray *outcomes;
     GPtrArray *notes; /* all that the user was told, but for what is in the outcomes */
+    const ht_progress *progress;
+    ht_progress recorded; /* passes notes on, and keeps them in `notes` */
+
+    ht_study *study; /* NULL for `classify` */
+    ht_found *found; /* NULL without --split-trials */
 
     ht_table *features; /* the table that is classified */
     ht_labelled *labelled;
@@ -21,9 +27,13 @@ typedef struct {
 /* The tables of an evaluation. The list ends in a NULL name. */
 typedef struct {
     const char *name;
-    GString *(*make)(const ht_results *results);
+    GString *(*make)(const ht_results *results); /* may give NULL, for no file */
 } ht_score_table;
 extern const ht_score_table ht_score_tables[];
+
+/* Writes report.html, and gives its opening answer, which the caller frees. */
+bool ht_results_write_report(ht_results *results, const char *folder, char **answer,
+                             ht_error *error);
 
 /* The members of run.json. The caller frees the object. */
 json_t *ht_results_record(const ht_results *results, const char *answer);

@@ -62,3 +62,11 @@ def test_labels_stay_text(tmp_path, form):
 
     handtrace("classify", out / "features.csv", "-o", again, "--label", COLUMN, *QUICK)
     assert (again / "confusion.csv").read_text() == (out / "confusion.csv").read_text()
+
+
+def test_a_workbooks_lines_are_called_rows(tmp_path):
+    rows = [["side", "size"], *[[["left", "right"][i % 2], i] for i in range(12)], ["", 3]]
+    save_with_xlsxwriter(tmp_path / "table.xlsx", rows)
+    result = handtrace("classify", tmp_path / "table.xlsx", "-o", tmp_path / "out", "--label=side")
+    assert "the trial at row 14 is left out" in result.stderr
+    assert "row 14" in (tmp_path / "out" / "report.html").read_text()

@@ -1,0 +1,65 @@
+/* From the results of a job to the input of its report. */
+#include "pipeline/jobs.h"
+#include "pipeline/results.h"
+#include "report/report.h"
+
+static ht_report_trial report_trial(const ht_outcome *outcome, GStringChunk *text) {
+    g_autofree char *line = g_strdup_printf("%s %zu", outcome->line_word, outcome->line);
+    return (ht_report_trial){
+        .participant = *outcome->participant ? outcome->participant : NULL,
+        .trial = *outcome->trial ? outcome->trial : NULL,
+        .source = *outcome->video ? outcome->video : g_string_chunk_insert(text, line),
+        .condition = *outcome->condition ? outcome->condition : NULL,
+        .left_out = outcome->reason,
+        .clock = outcome->clock,
+        .frames_per_second = outcome->frames_per_second,
+        .by_fields = outcome->by_fields,
+        .frames = outcome->frames,
+        .way = outcome->way,
+        .example = outcome->example ? outcome->example->trial : NULL,
+        .start = outcome->start,
+        .movement = outcome->measurement ? &outcome->measurement->summary : NULL,
+    };
+}
+
+bool ht_results_write_report(ht_results *results, const char *folder, char **answer,
+                             ht_error *error) {
+    g_autoptr(GStringChunk) text = g_string_chunk_new(1024);
+    g_autofree ht_report_trial *trials = g_new(ht_report_trial, results->outcomes->len);
+    size_t trial_count = 0;
+    for (guint i = 0; i < results->outcomes->len; i++) {
+        const ht_outcome *outcome = HT_OUTCOME(results->outcomes, i);
+        /* A return that was set aside is no lost trial. */
+        if (!outcome->split_from || outcome->fate != HT_FATE_EXCLUDED)
+            trials[trial_count++] = report_trial(outcome, text);
+    }
+    const ht_study_files *files = results->study ? results->study->files : NULL;
+    g_autofree char *whole_path =
+        g_canonicalize_filename(files && files->trials ? files->folder : results->input, NULL);
+    g_autofree char *title = g_filename_display_basename(whole_path);
+    ht_setting_groups groups = ht_settings_groups(&results->settings, results->stages);
+    const ht_labelled_rows *rows = results->evaluation ? &results->labelled->rows : NULL;
+    ht_report_input input = {
+        .title = title,
+        .simulated = results->settings.simulated,
+        .in_video_pixels = (results->stages & HT_STAGE_TRACK) != 0,
+        .joint = results->settings.analysed,
+        .trials = trials,
+        .trial_count = trial_count,
+        .recordings = results->found
+                          ? (const ht_recording_summary *const *)results->found->recordings->pdata
+                          : NULL,
+        .recording_count = results->found ? results->found->recordings->len : 0,
+        .label_name = rows ? rows->label_name : results->settings.columns.label,
+        .evaluation = results->evaluation,
+        .table = rows,
+        .not_classified = results->not_classified.kind ? results->not_classified.message : NULL,
+        .smoothing = results->study ? &results->settings.smoothing : NULL,
+        .segmenting = results->study ? &results->settings.segmenting : NULL,
+        .settings = groups.list,
+    };
+    if (!ht_output_write(folder, HT_REPORT_NAME, ht_report_page(&input), error))
+        return false;
+    *answer = ht_report_answer(&input);
+    return true;
+}
