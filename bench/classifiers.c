@@ -6,7 +6,7 @@
  * seconds that the first model takes to scale, prepare and fit all rows, and those of the fit
  * alone, which is all that a shuffle repeats. `evaluate` prints the CPU seconds, the p-value, the
  * shuffles done, and each model's balanced accuracy. */
-#include "classifiers/model.h"
+#include "classifiers/evaluate.h"
 #include "classifiers/scaling.h"
 
 #include <stdio.h>
@@ -25,7 +25,7 @@ static bool time_fit(const ht_labelled_rows *table, const ht_evaluation_settings
     double start = cpu_seconds();
     g_autofree ht_column_scale *scales = ht_scales_fit(features, NULL, features->rows);
     g_autoptr(ht_matrix) scaled = ht_scales_apply(scales, features, NULL, features->rows);
-    void *prepared = list.models[0]->prepare(scaled, settings);
+    void *prepared = list.models[0]->prepare(scaled, &settings->model);
     double prepared_at = cpu_seconds();
     void *fitted =
         list.models[0]->fit(prepared, table->classes, table->class_count, &(ht_random){1});
@@ -54,8 +54,10 @@ static bool run(int count, char **words, ht_error *error) {
         return ht_fail_usage(error, "usage: classifiers fit|evaluate TABLE COLUMNS [OPTION VALUE]");
     ht_evaluation_settings settings = ht_evaluation_defaults();
     ht_work_settings work = {.threads = 1, .seed = 1};
-    const ht_option_group options[] = {
-        {ht_evaluation_options, &settings}, {ht_work_options, &work}, {0}};
+    const ht_option_group options[] = {{ht_evaluation_options, &settings},
+                                       {ht_model_options, &settings.model},
+                                       {ht_work_options, &work},
+                                       {0}};
     for (int i = 4; i + 1 < count; i += 2)
         if (!ht_options_set(options, words[i], words[i + 1], error))
             return false;

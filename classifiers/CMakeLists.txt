@@ -5,4 +5,6 @@ add_library(ht_libsvm INTERFACE)
 target_link_libraries(ht_libsvm INTERFACE ${LIBSVM_LIBRARY})
 target_include_directories(ht_libsvm SYSTEM INTERFACE ${LIBSVM_HEADERS})
 
-ht_module(classifiers ht_libsvm)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+
+ht_module(classifiers ht_libsvm PkgConfig::JANSSON)

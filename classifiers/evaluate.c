@@ -93,7 +93,7 @@ static void score_models(const ht_validation *validation, const ht_progress *pro
         ht_model_score *own = &result->models[i];
         *own = score(model, table, round.predictions[i]);
         own->subsampled =
-            model->subsamples && model->subsamples(training_rows, validation->settings);
+            model->subsamples && model->subsamples(training_rows, &validation->settings->model);
         if (own->subsampled)
             ht_progress_note(progress, "the %s trains on a sample of the %zu training trials",
                              model->title, training_rows);

@@ -4,35 +4,27 @@
 #ifndef HT_CLASSIFIERS_EVALUATE_H
 #define HT_CLASSIFIERS_EVALUATE_H
 
-#include "core/matrix.h"
-#include "core/options.h"
+#include "classifiers/model.h"
 #include "core/progress.h"
 #include "core/work.h"
 
 #define HT_SIGNIFICANCE_LEVEL 0.05
 
 enum {
-    HT_MAX_CLASSES = 100,
     /* A verdict needs two classes of this many trials: with five, even a class that is always
      * recognised has a 95% interval that reaches below one half. */
     HT_MIN_CLASS_TRIALS = 6,
 };
 
 typedef struct {
-    const char *models; /* names, separated by commas */
-    int permutations;   /* the most shuffles; 0 for no test */
-    int folds;          /* 0 for one per group */
-    int trees, leaf_size;
-    double svm_cost;
-    double svm_gamma; /* NaN for 1 / the number of features that vary */
-    int svm_rows;
+    const char *models;      /* names, separated by commas */
+    int permutations;        /* the most shuffles; 0 for no test */
+    int folds;               /* 0 for one per group */
+    ht_model_settings model; /* has its own table, ht_model_options */
 } ht_evaluation_settings;
 
 ht_evaluation_settings ht_evaluation_defaults(void);
 extern const ht_option ht_evaluation_options[];
-
-/* The models that `models` can name: the one at `index`, or NULL past the last. */
-const ht_choice *ht_model_choice(size_t index);
 
 /* Finds usage errors before any long work. ht_evaluate checks too. */
 bool ht_evaluation_check(const ht_evaluation_settings *settings, ht_error *error);

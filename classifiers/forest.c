@@ -17,7 +17,7 @@ enum {
 };
 
 typedef struct {
-    const ht_evaluation_settings *settings;
+    ht_model_settings settings;
     ht_bins *bins;
 } prepared_forest;
 
@@ -26,13 +26,13 @@ typedef struct {
     double *impurity;
 } forest;
 
-static size_t bytes(size_t rows, size_t columns, const ht_evaluation_settings *settings) {
+static size_t bytes(size_t rows, size_t columns, const ht_model_settings *settings) {
     size_t tree_bytes = rows / settings->leaf_size * sizeof(ht_tree_node);
     return columns * (rows + sizeof(ht_bin_edges)) + settings->trees * tree_bytes;
 }
 
-static void *prepare(const ht_matrix *rows, const ht_evaluation_settings *settings) {
-    prepared_forest prepared = {settings, ht_bins_new(rows)};
+static void *prepare(const ht_matrix *rows, const ht_model_settings *settings) {
+    prepared_forest prepared = {*settings, ht_bins_new(rows)};
     return g_memdup2(&prepared, sizeof prepared);
 }
 
@@ -57,12 +57,12 @@ static void *fit(const void *shared, const int *classes, int class_count, ht_ran
     const ht_bins *bins = prepared->bins;
     g_auto(ht_strata) by_class = ht_strata_make(classes, bins->rows, class_count);
     int draws = draws_per_class(&by_class);
-    int leaf_size = CLAMP(draws / LEAST_LEAVES_PER_CLASS, 1, prepared->settings->leaf_size);
+    int leaf_size = CLAMP(draws / LEAST_LEAVES_PER_CLASS, 1, prepared->settings.leaf_size);
     g_autoptr(ht_tree_grower) grower =
         ht_tree_grower_new(bins, classes, class_count, leaf_size, random);
     g_autofree int *weights = g_new(int, bins->rows);
     forest grown = {g_ptr_array_new_with_free_func(g_free), g_new0(double, bins->columns)};
-    for (int tree = 0; tree < prepared->settings->trees; tree++) {
+    for (int tree = 0; tree < prepared->settings.trees; tree++) {
         memset(weights, 0, bins->rows * sizeof *weights);
         for (int label = 0; label < class_count; label++) {
             const int *rows = ht_stratum_rows(&by_class, label);
@@ -98,6 +98,7 @@ static const double *impurity(const void *fitted) {
 const ht_model ht_forest_model = {
     .choice = {"forest", "random forest, each tree on a class-balanced sample"},
     .title = "random forest",
+    .grid = {{"leaf-size", {"1", "10", "30"}}},
     .bytes = bytes,
     .prepare = prepare,
     .fit = fit,

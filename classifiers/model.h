@@ -3,24 +3,40 @@
 #ifndef HT_CLASSIFIERS_MODEL_H
 #define HT_CLASSIFIERS_MODEL_H
 
-#include "classifiers/evaluate.h"
+#include "classifiers/model_settings.h"
+#include "core/matrix.h"
 #include "core/random.h"
+
+#include <jansson.h>
+
+/* An option that tuning varies: it tries the value as given, and these. */
+typedef struct {
+    const char *option;
+    const char *values[4];
+} ht_tuning_axis;
 
 typedef struct {
     ht_choice choice;
     const char *title;
+    ht_tuning_axis grid[2];
+    /* Loads the library that fitting needs. NULL when there is none to load. */
+    bool (*is_available)(ht_error *error);
     /* About how much memory preparing and fitting take. */
-    size_t (*bytes)(size_t rows, size_t columns, const ht_evaluation_settings *settings);
+    size_t (*bytes)(size_t rows, size_t columns, const ht_model_settings *settings);
     /* Whether `fit` takes only a sample of that many rows. NULL for never. */
-    bool (*subsamples)(size_t rows, const ht_evaluation_settings *settings);
-    /* Both arguments must outlive the result, and that must outlive the fits made from it. */
-    void *(*prepare)(const ht_matrix *rows, const ht_evaluation_settings *settings);
-    /* Weights the classes equally; some may have no rows. Threads may share `prepared`. */
+    bool (*subsamples)(size_t rows, const ht_model_settings *settings);
+    /* Copies `settings`. `rows` must outlive the result; a fit needs neither once it is made. */
+    void *(*prepare)(const ht_matrix *rows, const ht_model_settings *settings);
+    /* Some classes may have no rows. Threads may share `prepared`. */
     void *(*fit)(const void *prepared, const int *classes, int class_count, ht_random *random);
     /* Gives each row its class, and in `support` (rows by classes) 0 to 1 for every class. */
     void (*predict)(const void *fitted, const ht_matrix *rows, int *classes, ht_matrix *support);
     /* The model's own importance of each column, in any unit. NULL when it has none. */
     const double *(*impurity)(const void *fitted);
+    /* What `load` needs to give a fit that predicts exactly the same. */
+    json_t *(*save)(const void *fitted);
+    /* Trusts nothing in `saved`. The result has no `impurity`. */
+    void *(*load)(const json_t *saved, size_t columns, int class_count, ht_error *error);
     void (*free_fitted)(void *fitted);
     void (*free_prepared)(void *prepared);
 } ht_model;
@@ -28,7 +44,7 @@ typedef struct {
 extern const ht_model ht_forest_model, ht_svm_model;
 
 enum {
-    HT_MAX_MODELS = 2
+    HT_MAX_MODELS = 16 /* room for every model, since a list names none twice */
 };
 
 typedef struct {
@@ -36,8 +52,20 @@ typedef struct {
     const ht_model *models[HT_MAX_MODELS];
 } ht_model_list;
 
-/* Reads "svm,forest". */
+/* The model at `index`, or NULL past the last. */
+const ht_choice *ht_model_choice(size_t index);
+/* NULL when there is none of that name. */
+const ht_model *ht_model_find(const char *name);
+
+/* Reads "svm,forest" or "all". */
 bool ht_model_list_parse(const char *names, ht_model_list *list, ht_error *error);
+
+/* The settings that tuning tries. Number 0 is `given` itself. Each needs its own `prepare`. */
+size_t ht_model_candidate_count(const ht_model *model);
+ht_model_settings ht_model_candidate(const ht_model *model, const ht_model_settings *given,
+                                     size_t index);
+/* The options that tuning varies, as "--svm-cost 10 --svm-gamma-factor 1". The caller frees it. */
+char *ht_model_describe_tuned(const ht_model *model, const ht_model_settings *settings);
 
 /* The first class of those with the most votes. */
 static inline int ht_winning_class(const double *votes, int class_count) {

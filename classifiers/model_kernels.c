@@ -1,6 +1,6 @@
 #include "classifiers/model_kernels.h"
 
-#include "classifiers/evaluate.h"
+#include "classifiers/model_settings.h"
 #include "core/vector.h"
 
 /* A node rarely tries more than HT_SPLIT_LANES columns, so wider vectors would run half empty. */

@@ -18,7 +18,7 @@ typedef struct {
 } point_set;
 
 typedef struct {
-    const ht_evaluation_settings *settings;
+    ht_model_settings settings;
     const ht_matrix *rows;
     float gamma;
     struct svm_node *similarities; /* NULL when there are too many rows */
@@ -88,11 +88,11 @@ static struct svm_node *kernel_matrix(const prepared_svm *prepared, const int *r
     return matrix;
 }
 
-static bool subsamples(size_t rows, const ht_evaluation_settings *settings) {
+static bool subsamples(size_t rows, const ht_model_settings *settings) {
     return rows > (size_t)settings->svm_rows;
 }
 
-static size_t bytes(size_t rows, size_t columns, const ht_evaluation_settings *settings) {
+static size_t bytes(size_t rows, size_t columns, const ht_model_settings *settings) {
     rows = MIN(rows, (size_t)settings->svm_rows);
     return rows * (rows * (sizeof(struct svm_node) + sizeof(float)) + columns * sizeof(float));
 }
@@ -116,12 +116,12 @@ static void *silence_libsvm(G_GNUC_UNUSED void *unused) {
     return NULL;
 }
 
-static void *prepare(const ht_matrix *rows, const ht_evaluation_settings *settings) {
+static void *prepare(const ht_matrix *rows, const ht_model_settings *settings) {
     static GOnce silenced = G_ONCE_INIT;
     g_once(&silenced, silence_libsvm, NULL);
     size_t varying = count_varying_columns(rows);
     double gamma = isnan(settings->svm_gamma) ? 1.0 / (double)MAX(varying, 1) : settings->svm_gamma;
-    prepared_svm prepared = {settings, rows, (float)gamma, NULL};
+    prepared_svm prepared = {*settings, rows, (float)(gamma * settings->svm_gamma_factor), NULL};
     if (!subsamples(rows->rows, settings))
         prepared.similarities = kernel_matrix(&prepared, NULL, rows->rows);
     return g_memdup2(&prepared, sizeof prepared);
@@ -185,12 +185,11 @@ static void *fit(const void *shared, const int *classes, int class_count, ht_ran
         for (size_t row = 0; row < count; row++)
             rows[row] = (int)row;
     } else {
-        count =
-            sample_rows(classes, count, class_count, prepared->settings->svm_rows, random, rows);
+        count = sample_rows(classes, count, class_count, prepared->settings.svm_rows, random, rows);
         sample_matrix = kernel_matrix(prepared, rows, count);
     }
     struct svm_model *model = solve(sample_matrix ? sample_matrix : prepared->similarities, rows,
-                                    count, classes, prepared->settings->svm_cost);
+                                    count, classes, prepared->settings.svm_cost);
     g_aligned_free(sample_matrix);
     g_autofree int *vector_rows = g_new(int, model->l);
     for (int i = 0; i < model->l; i++)
@@ -247,6 +246,7 @@ static void predict(const void *fitted, const ht_matrix *rows, int *classes, ht_
 const ht_model ht_svm_model = {
     .choice = {"svm", "support vector machine with a Gaussian kernel and class weights"},
     .title = "support vector machine",
+    .grid = {{"svm-cost", {"0.1", "10"}}, {"svm-gamma-factor", {"0.2", "5"}}},
     .bytes = bytes,
     .subsamples = subsamples,
     .prepare = prepare,

@@ -4,8 +4,8 @@
  * lies midway between the nearest values on the two sides. */
 #include "classifiers/tree.h"
 
-#include "classifiers/evaluate.h"
 #include "classifiers/model_kernels.h"
+#include "classifiers/model_settings.h"
 
 #include <math.h>
 #include <string.h>

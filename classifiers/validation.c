@@ -22,7 +22,7 @@ static ht_fold *fold_new(const ht_validation *validation, const int *folds, int 
     fold->held_out = ht_scales_apply(fold->scales, features, fold->held_out_rows, held_out);
     for (size_t i = 0; i < validation->list.count; i++)
         fold->prepared[i] =
-            validation->list.models[i]->prepare(fold->training, validation->settings);
+            validation->list.models[i]->prepare(fold->training, &validation->settings->model);
     return fold;
 }
 
@@ -68,7 +68,7 @@ ht_validation *ht_validation_new(const ht_layout *layout, const ht_evaluation_se
     size_t fold_bytes = features->rows * features->columns * sizeof(double);
     size_t training_rows = features->rows - features->rows / layout->fold_count;
     for (size_t i = 0; i < list->count; i++)
-        fold_bytes += list->models[i]->bytes(training_rows, features->columns, settings);
+        fold_bytes += list->models[i]->bytes(training_rows, features->columns, &settings->model);
     ht_validation *validation = g_new(ht_validation, 1);
     *validation = (ht_validation){
         .layout = layout,

@@ -1,3 +1,2 @@
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET GLOBAL libwebp)
 ht_module(pipeline PkgConfig::JANSSON PkgConfig::WEBP)

@@ -48,6 +48,7 @@ ht_setting_groups ht_settings_groups(ht_settings *settings, unsigned stages) {
         {HT_STAGE_SEGMENT, {ht_segment_options, &settings->segmenting}},
         {HT_STAGE_SEGMENT, {ht_split_options, &settings->splitting}},
         {HT_STAGE_CLASSIFY, {ht_evaluation_options, &settings->evaluation}},
+        {HT_STAGE_CLASSIFY, {ht_model_options, &settings->evaluation.model}},
         {HT_STAGE_CLASSIFY, {simulated_options, settings}},
         {HT_STAGE_WORK, {ht_work_options, &settings->work}},
     };

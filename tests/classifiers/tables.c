@@ -39,7 +39,7 @@ void simulated_table_clear(simulated_table *table) {
 
 ht_evaluation_settings quick_settings(int permutations) {
     ht_evaluation_settings settings = ht_evaluation_defaults();
-    settings.trees = 15;
+    settings.model.trees = 15;
     settings.permutations = permutations;
     return settings;
 }

@@ -58,7 +58,7 @@ static void the_rare_class_is_recognised_too(G_GNUC_UNUSED void **state) {
 static void a_large_table_is_sampled_for_the_svm(G_GNUC_UNUSED void **state) {
     g_auto(simulated_table) table = simulate_table((table_recipe){5, 90, 3, 2, .effect = 6});
     ht_evaluation_settings settings = quick_settings(0);
-    settings.svm_rows = 100;
+    settings.model.svm_rows = 100;
     g_autoptr(ht_evaluation) result = evaluate_table(&table, settings, 1);
     assert_true(result->models[0].subsampled && !result->models[1].subsampled);
     assert_close(result->models[0].balanced_accuracy, 1, 0.03);
@@ -138,7 +138,7 @@ static void hopeless_tables_are_refused(G_GNUC_UNUSED void **state) {
         {{3, 9, 2, 2, .between = true}, "svm", "more than one participant"},
         {{4, 4, 2, 5001, .seed = 1}, "svm", "5000 features"},
         {{4, 4, 2, 2, .effect = 1e308}, "svm", "'name1' is infinite or too large in trial row 2"},
-        {{4, 4, 2, 2, .seed = 1}, "svm,tree", "svm, forest, not 'tree'"},
+        {{4, 4, 2, 2, .seed = 1}, "svm,bush", ", not 'bush'"},
         {{4, 4, 2, 2, .seed = 1}, "svm, svm", "twice"},
         {{4, 4, 2, 2, .seed = 1}, "", "at least one"},
     };
@@ -166,7 +166,7 @@ static void odd_tiny_tables_get_an_answer_or_a_remedy(G_GNUC_UNUSED void **state
             *value = *value < 0 ? NAN : round(*value);
         }
         ht_evaluation_settings settings = quick_settings(3);
-        settings.trees = 2;
+        settings.model.trees = 2;
         settings.folds = seed % 5 == 1 ? 2 : seed % 5;
         ht_error error;
         g_autoptr(ht_evaluation) result =

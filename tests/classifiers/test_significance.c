@@ -58,7 +58,7 @@ static void differences_between_people_are_no_effect(G_GNUC_UNUSED void **state)
             g_auto(simulated_table) table = simulate_table(
                 (table_recipe){10, 4, 2, 2, between, .group_spread = 3, .seed = seed});
             ht_evaluation_settings settings = quick_settings(39);
-            settings.trees = 5;
+            settings.model.trees = 5;
             g_autoptr(ht_evaluation) result = evaluate_table(&table, settings, 1);
             significant += result->verdict == HT_VERDICT_TOLD_APART;
             p_sum += result->p_value;

@@ -1,0 +1,120 @@
+#include "classifiers/model_settings.h"
+
+#include <math.h>
+
+enum {
+    MAX_UNITS = 4096
+};
+
+ht_model_settings ht_model_defaults(void) {
+    return (ht_model_settings){
+        .class_weights = "balanced",
+        .trees = 100,
+        .leaf_size = 3,
+        .max_depth = 0,
+        .svm_cost = 1,
+        .svm_gamma = NAN,
+        .svm_gamma_factor = 1,
+        .svm_offset = 0,
+        .svm_degree = 3,
+        .svm_rows = 4000,
+        .mlp_layers = {1, {100}},
+        .mlp_solver = "adam",
+        .mlp_rate = 0.001,
+        .mlp_penalty = 0.0001,
+        .mlp_epochs = 200,
+        .mlp_patience = 10,
+        .neighbours = 5,
+        .xgboost_rounds = 100,
+        .xgboost_depth = 6,
+        .xgboost_rate = 0.3,
+    };
+}
+
+static const ht_choice *weighting_choice(size_t index) {
+    static const ht_choice choices[] = {
+        {"balanced", "every class counts the same"},
+        {"none", "every trial counts the same, which favours large classes"},
+    };
+    return index < G_N_ELEMENTS(choices) ? &choices[index] : NULL;
+}
+
+static const ht_choice *solver_choice(size_t index) {
+    static const ht_choice choices[] = {
+        {"adam", "Adam, which stops when the loss stalls"},
+        {"sgd", "descent with momentum, at a fifth of the rate whenever the loss stalls"},
+    };
+    return index < G_N_ELEMENTS(choices) ? &choices[index] : NULL;
+}
+
+static bool parse_layers(const char *text, void *field, ht_error *error) {
+    g_auto(GStrv) words = g_strsplit(text, ",", -1);
+    ht_hidden_layers layers = {.count = (int)g_strv_length(words)};
+    bool valid = layers.count >= 1 && layers.count <= HT_MAX_HIDDEN_LAYERS;
+    for (int i = 0; valid && i < layers.count; i++) {
+        gint64 units = 0;
+        valid = g_ascii_string_to_signed(g_strstrip(words[i]), 10, 1, MAX_UNITS, &units, NULL);
+        layers.units[i] = (int)units;
+    }
+    if (!valid)
+        return ht_fail_usage(error,
+                             "mlp-layers takes 1 to %d whole numbers from 1 to %d, such as 100 or "
+                             "64,32, not '%s'",
+                             HT_MAX_HIDDEN_LAYERS, MAX_UNITS, text);
+    *(ht_hidden_layers *)field = layers;
+    return true;
+}
+
+static char *format_layers(const void *field) {
+    const ht_hidden_layers *layers = field;
+    GString *text = g_string_new(NULL);
+    for (int i = 0; i < layers->count; i++)
+        g_string_append_printf(text, "%s%d", i ? "," : "", layers->units[i]);
+    return g_string_free(text, FALSE);
+}
+
+#define FIELD(name) offsetof(ht_model_settings, name)
+
+const ht_option ht_model_options[] = {
+    {"class-weights", "NAME", "what counts the same in training", HT_OPTION_TEXT,
+     FIELD(class_weights), .choice = weighting_choice},
+    {"trees", "N", "trees in the forest", HT_OPTION_INTEGER, FIELD(trees), .minimum = 1,
+     .maximum = 10000},
+    {"leaf-size", "N", "fewest trials in a leaf of the forest or the tree", HT_OPTION_INTEGER,
+     FIELD(leaf_size), .minimum = 1, .maximum = 10000},
+    {"max-depth", "N", "most splits above a leaf of the forest or the tree; 0 for no limit",
+     HT_OPTION_INTEGER, FIELD(max_depth), .minimum = 0, .maximum = 10000},
+    {"svm-cost", "C", "the SVM's penalty for errors; higher fits closer", HT_OPTION_NUMBER,
+     FIELD(svm_cost), .minimum = 1e-6, .maximum = 1e6},
+    {"svm-gamma", "G", "the SVM kernel's narrowness; 1 / features if not given", HT_OPTION_NUMBER,
+     FIELD(svm_gamma), .minimum = 1e-9, .maximum = 1e6},
+    {"svm-gamma-factor", "F", "multiplies that narrowness", HT_OPTION_NUMBER,
+     FIELD(svm_gamma_factor), .minimum = 1e-3, .maximum = 1e3},
+    {"svm-degree", "N", "the degree of the polynomial kernel", HT_OPTION_INTEGER, FIELD(svm_degree),
+     .minimum = 1, .maximum = 8},
+    {"svm-offset", "R", "the constant in the polynomial and sigmoid kernels", HT_OPTION_NUMBER,
+     FIELD(svm_offset), .minimum = -100, .maximum = 100},
+    {"svm-rows", "N", "the most trials that the SVM trains on; memory grows as the square",
+     HT_OPTION_INTEGER, FIELD(svm_rows), .minimum = HT_MAX_CLASSES, .maximum = 20000},
+    {"mlp-layers", "N,...", "units in each hidden layer of the perceptron", HT_OPTION_CUSTOM,
+     FIELD(mlp_layers), .parse = parse_layers, .format = format_layers},
+    {"mlp-solver", "NAME", "how the perceptron learns", HT_OPTION_TEXT, FIELD(mlp_solver),
+     .choice = solver_choice},
+    {"mlp-rate", "R", "the perceptron's learning rate", HT_OPTION_NUMBER, FIELD(mlp_rate),
+     .minimum = 1e-6, .maximum = 1},
+    {"mlp-penalty", "A", "the perceptron's penalty on squared weights", HT_OPTION_NUMBER,
+     FIELD(mlp_penalty), .minimum = 0, .maximum = 1000},
+    {"mlp-epochs", "N", "the perceptron's most passes over the trials", HT_OPTION_INTEGER,
+     FIELD(mlp_epochs), .minimum = 1, .maximum = 100000},
+    {"mlp-patience", "N", "passes without gain that the perceptron sits out", HT_OPTION_INTEGER,
+     FIELD(mlp_patience), .minimum = 1, .maximum = 100000},
+    {"neighbours", "K", "nearest trials that vote in knn", HT_OPTION_INTEGER, FIELD(neighbours),
+     .minimum = 1, .maximum = 1000},
+    {"xgboost-rounds", "N", "rounds of boosting", HT_OPTION_INTEGER, FIELD(xgboost_rounds),
+     .minimum = 1, .maximum = 10000},
+    {"xgboost-depth", "N", "the depth of boosted trees", HT_OPTION_INTEGER, FIELD(xgboost_depth),
+     .minimum = 1, .maximum = 20},
+    {"xgboost-rate", "R", "the share of each boosted tree that is kept", HT_OPTION_NUMBER,
+     FIELD(xgboost_rate), .minimum = 1e-4, .maximum = 1},
+    {0},
+};
