@@ -39,12 +39,25 @@ const ht_option ht_smooth_options[] = {
      .maximum = 1},
     {"robust-passes", "N", "refit N times with less weight on outliers; this blunts sharp turns",
      HT_OPTION_INTEGER, offsetof(ht_smooth_settings, robust_passes), .maximum = 20},
+    {"smooth-speed", NULL,
+     "take speed from differences of the smoothed positions and smooth it again, which lowers "
+     "peaks more",
+     HT_OPTION_FLAG, .offset = offsetof(ht_smooth_settings, smooth_speed)},
     {"max-gap", "MS", "longest gap to bridge (default: 50, or two samples if that is longer)",
      HT_OPTION_NUMBER, offsetof(ht_smooth_settings, max_gap_ms), .maximum = 1e9},
     {"keep-spikes", NULL, "do not remove isolated spikes before smoothing", HT_OPTION_FLAG,
      .offset = offsetof(ht_smooth_settings, keep_spikes)},
     {0},
 };
+
+/* `spare` has room for the speed's own rate of change. A fit can dip below zero; a speed cannot. */
+static void smooth_speed(const ht_stretch *stretch, double *speed, double *spare,
+                         const ht_filter *filter, const ht_smooth_settings *settings) {
+    ht_stretch speeds = {stretch->count, 1, stretch->time_seconds, {speed}, {spare}};
+    filter->apply(&speeds, settings);
+    for (size_t i = 0; i < stretch->count; i++)
+        speed[i] = MAX(speed[i], 0);
+}
 
 static void filter_stretch(ht_motion *motion, size_t first, size_t last, const ht_filter *filter,
                            const ht_smooth_settings *settings) {
@@ -58,6 +71,9 @@ static void filter_stretch(ht_motion *motion, size_t first, size_t last, const h
     bool takes_time = motion->time_seconds[last] > motion->time_seconds[first];
     if (takes_time)
         filter->apply(&stretch, settings);
+    bool again = takes_time && filter->smooths && settings->smooth_speed;
+    if (again)
+        differentiate_only(&stretch, settings);
     for (size_t i = first; i <= last; i++) {
         double squares = 0;
         for (int axis = 0; axis < motion->axes; axis++) {
@@ -68,6 +84,9 @@ static void filter_stretch(ht_motion *motion, size_t first, size_t last, const h
         motion->speed[i] = sqrt(squares);
         motion->acceleration[i] = NAN;
     }
+    if (again)
+        smooth_speed(&stretch, motion->speed + first, motion->acceleration + first, filter,
+                     settings);
     if (takes_time)
         ht_differentiate(stretch.time_seconds, motion->speed + first, stretch.count,
                          motion->acceleration + first);

@@ -11,6 +11,7 @@ typedef struct {
     double window_ms;
     double window_fraction; /* of the samples; replaces window_ms unless NaN */
     int robust_passes;
+    bool smooth_speed; /* speed from differences of the smoothed positions, then smoothed again */
     double max_gap_ms; /* NaN: 50 ms, or two samples if that is longer */
     bool keep_spikes;  /* the filter "none" always keeps them */
 } ht_smooth_settings;

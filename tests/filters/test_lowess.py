@@ -57,3 +57,15 @@ def test_a_clock_that_counts_from_1970_changes_nothing(tmp_path):
     late = smooth(tmp_path, table.assign(t=table.t + 2**31))
     columns = ["x", "y", "speed", "acceleration"]
     np.testing.assert_allclose(late[columns], early[columns], rtol=1e-9, equal_nan=False)
+
+
+def test_the_recipe_of_the_thesis_smooths_the_speed_again(tmp_path):
+    table = simulate(400, "even")
+    result = smooth(tmp_path, table, "--window-fraction", 0.5, "--smooth-speed", "--keep-spikes")
+
+    def fit(values):
+        return lowess(values, table.t, 0.5, 0, return_sorted=False)
+
+    speed = fit(np.hypot(*(np.gradient(fit(table[axis]), table.t) for axis in "xy")))
+    np.testing.assert_allclose(result.speed, speed, atol=1e-6)
+    np.testing.assert_allclose(result.acceleration, np.gradient(speed, table.t), atol=1e-4)
