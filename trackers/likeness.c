@@ -101,7 +101,7 @@ static bool stands_still(const ht_look *look, const GArray *rows, int point, int
         if (hypot(row->x - first->x, row->y - first->y) >
             STILL_SIZES * ht_target_size(look->target))
             return false;
-        if (isnan(row->x))
+        if (isnan(row->x) && !row->is_repeat)
             break;
     }
     return true;

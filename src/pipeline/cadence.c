@@ -33,7 +33,7 @@ static ht_repetition repetition_at(const ht_frame_source *source, track self, si
 /* No hand stops dead for one frame of a fast camera, and goes on as before. In mid-flight,
  * the tracker passes such a frame by. */
 static bool stutters(const ht_frame_source *source, track self, size_t frame) {
-    const double least_rate = 100, least_step_px = 0.5, share = 0.3;
+    const double least_rate = 100, least_step_px = 1.5, share = 0.3;
     if (source->info.by_fields || source->info.frames_per_second < least_rate || frame < 2)
         return false;
     for (size_t point = 0; point < self.points; point++) {
@@ -49,16 +49,18 @@ static bool stutters(const ht_frame_source *source, track self, size_t frame) {
     return false;
 }
 
-/* Only a few rows of each picture were compared, so a point that has moved on overrules them. */
-static bool stands_still(track self, size_t original, size_t frame, size_t following) {
-    const double share = 0.2, noise_px = 0.1;
+/* The points must bear the pictures out. Where they rest, a repeat does no harm. */
+static bool pauses(track self, size_t original, size_t frame, size_t following) {
+    const double share = 0.2, least_way_px = 1;
+    bool moves = false;
     for (size_t point = 0; point < self.points; point++) {
         const ht_track_row *start = row_at(self, original, point);
-        if (distance(start, row_at(self, frame, point)) >
-            share * distance(start, row_at(self, following, point)) + noise_px)
+        double way = distance(start, row_at(self, following, point));
+        if (distance(start, row_at(self, frame, point)) > share * MAX(way, least_way_px))
             return false;
+        moves |= way >= least_way_px;
     }
-    return true;
+    return moves;
 }
 
 static void blank_repeats(const ht_frame_source *source, track self) {
@@ -73,7 +75,7 @@ static void blank_repeats(const ht_frame_source *source, track self) {
         while (following + step < self.frames &&
                repetition_at(source, self, following) == HT_REPEATED)
             following += step;
-        if (found == HT_REPEATED ? !stands_still(self, original, frame, following)
+        if (found == HT_REPEATED ? !pauses(self, original, frame, following)
                                  : !stutters(source, self, frame))
             continue;
         for (ht_track_row *row = row_at(self, frame, 0); row < row_at(self, frame + 1, 0); row++)

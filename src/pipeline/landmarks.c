@@ -120,7 +120,7 @@ static void append_table(GString *csv, const ht_hand_watch *watch, const GArray 
             append_joints(csv, hand, is_seen, metric);
         }
         if (has_repeats)
-            ht_csv_text(csv, row->is_repeat ? "repeated" : "");
+            ht_csv_text(csv, row->is_repeat ? "repeated" : "new");
         ht_csv_end_row(csv);
     }
 }

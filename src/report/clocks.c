@@ -75,10 +75,11 @@ void ht_append_clocks(GString *page, const ht_report_input *input) {
             add_trial(group_of(groups, &input->trials[i]), &input->trials[i]);
     if (groups->len == 0)
         return;
-    ht_html_table_open(page, "quality plain", HEADINGS);
+    ht_html_table_open(page, "clocks quality plain", HEADINGS);
     for (guint i = 0; i < groups->len; i++) {
         if (i == MOST_ROWS_UNFOLDED)
-            ht_html_table_fold(page, "quality plain", HEADINGS, groups->len - i, "more clock");
+            ht_html_table_fold(page, "clocks quality plain", HEADINGS, groups->len - i,
+                               "more clock");
         append_row(page, &g_array_index(groups, clock_group, i));
     }
     ht_html_table_close(page);

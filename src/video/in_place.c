@@ -2,11 +2,15 @@
  * Mapping the file would save a copy, but a drive that goes away would then kill the process. */
 #include "video/in_place.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <sys/uio.h>
 
 enum {
     BUFFERS = 2, /* trackers compare a frame with the one before */
     PADDING_BYTES = 8,
+    PICTURES_AHEAD = 12,
+    MARGIN_ROWS = 24,
 };
 
 typedef struct {
@@ -21,6 +25,8 @@ typedef struct ht_row_store {
     const ht_picture_places *places;
     uint64_t marker;
     int unreadable; /* a picture whose rows could not be read, or -1 */
+    bool is_on_disk;
+    int count, direction, latest;
     row_buffer buffers[BUFFERS];
 } row_store;
 
@@ -30,14 +36,41 @@ typedef struct {
     int index;
 } placed_picture;
 
+/* A disk is quick only with many requests at hand. So once a read has had to wait, the same rows of
+ * the coming pictures are asked for early. */
+static void ask_ahead(const row_store *store, int index, int64_t offset, int64_t count,
+                      int64_t margin) {
+    int ahead = index + store->direction * PICTURES_AHEAD;
+    if (store->is_on_disk && ahead >= 0 && ahead < store->count)
+        posix_fadvise(store->places->file->descriptor,
+                      MAX(store->places->starts[ahead] + offset - margin, 0), count + 2 * margin,
+                      POSIX_FADV_WILLNEED);
+}
+
+static bool read_bytes(row_store *store, int index, int64_t offset, void *bytes, int64_t count) {
+    const ht_video_file *file = store->places->file;
+    offset += store->places->starts[index];
+    if (!store->is_on_disk) {
+        struct iovec target = {bytes, (size_t)count};
+        if (preadv2(file->descriptor, &target, 1, offset, RWF_NOWAIT) == count)
+            return true;
+        store->is_on_disk = true;
+        posix_fadvise(file->descriptor, 0, 0, POSIX_FADV_RANDOM);
+    }
+    return ht_video_peek(file, offset, bytes, (size_t)count);
+}
+
 static void load(const placed_picture *self, int plane, int top, int bottom) {
     const ht_picture_places *places = self->store->places;
     ptrdiff_t stride = places->stride[plane];
     int64_t offset = places->top_row[plane] + (stride < 0 ? bottom - 1 : top) * stride;
     int64_t count = MIN((bottom - top) * ABS(stride), places->picture_bytes - offset);
     uint8_t *bytes = self->store->buffers[self->index % BUFFERS].bytes + offset;
-    if (count <= 0 ||
-        ht_video_peek(places->file, places->starts[self->index] + offset, bytes, (size_t)count))
+    if (count <= 0)
+        return;
+    ask_ahead(self->store, self->index, offset, count,
+              bottom - top > 1 ? MARGIN_ROWS * ABS(stride) : 0);
+    if (read_bytes(self->store, self->index, offset, bytes, count))
         return;
     memset(bytes, 0, (size_t)count);
     self->store->unreadable = self->index;
@@ -58,11 +91,13 @@ static void fetch(const ht_stored_picture *picture, int plane, int top, int coun
     *held_bottom = MAX(*held_bottom, bottom);
 }
 
-static bool read_marker(const ht_picture_places *places, int index, uint64_t *marker) {
+static bool read_marker(row_store *store, int index, uint64_t *marker) {
+    int count = store->places->marker_bytes;
     *marker = 0;
-    return places->marker_bytes == 0 ||
-           ht_video_peek(places->file, places->starts[index] - places->marker_bytes, marker,
-                         (size_t)places->marker_bytes);
+    if (count == 0)
+        return true;
+    ask_ahead(store, index, -count, count, 0);
+    return read_bytes(store, index, -count, marker, count);
 }
 
 static void free_picture(ht_stored_picture *picture) {
@@ -72,8 +107,10 @@ static void free_picture(ht_stored_picture *picture) {
 static ht_stored_picture *read_picture(ht_stored_video *footage, int index, ht_error *error) {
     row_store *store = footage->rows;
     const ht_picture_places *places = store->places;
+    store->direction = index < store->latest ? -1 : 1;
+    store->latest = index;
     uint64_t marker;
-    if (store->unreadable >= 0 || !read_marker(places, index, &marker) || marker != store->marker) {
+    if (store->unreadable >= 0 || !read_marker(store, index, &marker) || marker != store->marker) {
         ht_video_fail_damaged(places->file->name,
                               store->unreadable >= 0 ? store->unreadable : index, error);
         store->unreadable = -1;
@@ -119,7 +156,8 @@ void ht_in_place_start(ht_stored_video *footage) {
     }
     row_store *store = footage->rows = g_new0(row_store, 1);
     store->places = places;
-    store->unreadable = footage->count > 0 && read_marker(places, 0, &store->marker) ? -1 : 0;
+    store->count = footage->count;
+    store->unreadable = footage->count > 0 && read_marker(store, 0, &store->marker) ? -1 : 0;
     footage->read = read_picture;
 }
 

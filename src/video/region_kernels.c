@@ -278,14 +278,26 @@ static void widen_range(const ht_image *image, float *lowest, float *highest) {
     *highest = high;
 }
 
+static float total(const ht_image *image) {
+    float sum = 0;
+    for (int y = 0; y < image->height; y++) {
+        const float *row = ht_image_row(image, 0, y);
+#pragma omp simd reduction(+ : sum)
+        for (int x = 0; x < image->width; x++)
+            sum += row[x];
+    }
+    return sum;
+}
+
 static float greatest_change(const ht_image *before, const ht_image *after) {
-    float greatest = 0;
+    float greatest = 0, gain = (total(after) + 1) / (total(before) + 1);
+    gain = CLAMP(gain, 1 / 1.5f, 1.5f);
     for (int top = 0; top < after->height; top += HT_CHANGE_ROWS) {
         for (int x = 0; x < after->width; x += HT_FLOAT_LANES) {
             ht_floats sums = {0};
             for (int y = top; y < MIN(top + HT_CHANGE_ROWS, after->height); y++)
                 sums += ht_abs_floats(ht_load_floats(ht_image_row(after, 0, y) + x) -
-                                      ht_load_floats(ht_image_row(before, 0, y) + x));
+                                      ht_load_floats(ht_image_row(before, 0, y) + x) * gain);
             int lanes = MIN(HT_FLOAT_LANES, after->width - x);
 #pragma omp simd reduction(max : greatest)
             for (int lane = 0; lane < lanes; lane++)

@@ -40,7 +40,8 @@ typedef struct {
     /* Takes in the levels that all corners of a 3 x 3 block reach: so not those of hot pixels, and
      * each colour of a mosaic on its own. */
     void (*widen_range)(const ht_image *image, float *lowest, float *highest);
-    /* The largest sum of absolute differences over HT_CHANGE_ROWS rows of one column. */
+    /* The largest sum of absolute differences over HT_CHANGE_ROWS rows of one column, once
+     * flicker is allowed for. */
     float (*greatest_change)(const ht_image *before, const ht_image *after);
 } ht_region_kernels;
 

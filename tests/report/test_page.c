@@ -133,7 +133,10 @@ static void tables_hold_the_evaluation(G_GNUC_UNUSED void **state) {
     assert_string_equal(cell(page, ".quality", 1, 1), "644.0%");
     assert_string_equal(cell(page, ".quality", 1, 2), "404.0%");
     assert_string_equal(cell(page, ".quality", 1, 4), "0.5000.440 to 0.560");
-    assert_contains(element_text(page, "#quality", 0), "--fps (3 trials); timestamps (9 trials)");
+    assert_string_equal(cell(page, ".clocks", 0, 0), "--fps");
+    assert_string_equal(cell(page, ".clocks", 0, 2), "3");
+    assert_string_equal(cell(page, ".clocks", 1, 2), "9");
+    assert_string_equal(cell(page, ".clocks", 1, 4), "3600");
     assert_contains(element_text(page, "#quality", 0), "at 500 Hz");
 }
 

@@ -57,6 +57,13 @@ def test_a_rest_is_no_repeat(tmp_path, name, frames):
 
 
 @pytest.mark.parametrize("name", CODECS)
+def test_flicker_is_no_repeat(tmp_path, name):
+    light = np.resize([1.1, 0.8, 0.8], FRAMES)[:, None, None]
+    video = discs.encode(CLEAN[:1] * light + NOISY - CLEAN, tmp_path / name, *CODECS[name])
+    assert probe(video)["repeated_frames"] == 0
+
+
+@pytest.mark.parametrize("name", CODECS)
 def test_dropped_frames_are_counted_and_keep_their_gaps(tmp_path, name):
     drop = ["-vf", "select='not(eq(n,11)+between(n,25,26))'", "-vsync", "passthrough"]
     video = discs.encode(NOISY, tmp_path / name, *drop, *CODECS[name])
