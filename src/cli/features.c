@@ -5,8 +5,8 @@
 #include "report/recording.h"
 
 static bool write_table(const cli_call *call, const ht_table *trials, const GArray *outcomes,
-                        ht_error *error) {
-    g_autoptr(GString) table = ht_features_table(trials, outcomes);
+                        const ht_settings *settings, ht_error *error) {
+    g_autoptr(GString) table = ht_features_table(trials, outcomes, &settings->features);
     return cli_write_result(call, table, error) && ht_outcomes_check(outcomes, error);
 }
 
@@ -21,13 +21,13 @@ static bool write_features(const cli_call *call, ht_settings *settings, ht_error
     if (!outcomes || !ht_study_measure(study, settings, NULL, call->progress, outcomes, error))
         return false;
     if (!settings->splitting.is_wanted)
-        return write_table(call, study->table, outcomes, error);
+        return write_table(call, study->table, outcomes, settings, error);
     g_autoptr(ht_found) found = ht_found_new(study, outcomes, call->progress);
     g_autofree char *account = ht_recordings_account(
         (const ht_recording_summary *const *)found->recordings->pdata, found->recordings->len);
     if (account)
         ht_progress_note(call->progress, "%s", account);
-    return write_table(call, found->table, found->outcomes, error);
+    return write_table(call, found->table, found->outcomes, settings, error);
 }
 
 static int run(cli_call *call) {

@@ -1,86 +1,8 @@
 #include "kinematics/features.h"
 
 #include "core/order.h"
-
-#include <string.h>
-
-/* The members bear the columns' names. */
-typedef struct {
-    double startX, endX, startY, endY, meanVel, medianVel, meanAcc, medianAcc, trajLength, trajDist,
-        zeroCrossingX, zeroCrossingY, bendPointX, bendPointY, angleOfTraj, trajAngle, maxDist,
-        meanDev;
-    double minVel, maxVel, minAcc, maxAcc, bpVel, peakVelX, peakVelY, maxAcc1stHalf, maxAcc2ndHalf,
-        peakVelX1stHalf, peakVelX2ndHalf, meanAcc1stHalf, meanAcc2ndHalf, medianAcc1stHalf,
-        medianAcc2ndHalf, numOfPoints, accStd, acc25, acc75, accNumOfPeaks, reactTime, movementTime;
-} feature_values;
-
-static const char LENGTH[] = "length", SPEED[] = "length/s", ACCELERATION[] = "length/s²";
-static const char ON_ORIGIN[] =
-    "depends on the origin, which without calibration is the picture's corner";
-
-#define FEATURE(name, help, unit, caution)                                                         \
-    { {#name, help, unit, caution}, offsetof(feature_values, name) }
-
-static const struct {
-    ht_feature feature;
-    size_t offset;
-} features[HT_FEATURE_COUNT] = {
-    FEATURE(startX, "first x", LENGTH, ON_ORIGIN),
-    FEATURE(endX, "last x", LENGTH, ON_ORIGIN),
-    FEATURE(startY, "first y", LENGTH, ON_ORIGIN),
-    FEATURE(endY, "last y", LENGTH, ON_ORIGIN),
-    FEATURE(meanVel, "mean speed", SPEED, NULL),
-    FEATURE(medianVel, "median speed", SPEED, NULL),
-    FEATURE(meanAcc, "mean acceleration", ACCELERATION,
-            "near zero for any movement from rest to rest"),
-    FEATURE(medianAcc, "median acceleration", ACCELERATION, NULL),
-    FEATURE(trajLength, "length of the path", LENGTH, NULL),
-    FEATURE(trajDist, "distance from the first point to the last", LENGTH, NULL),
-    FEATURE(zeroCrossingX, "x of the sample nearest the X axis", LENGTH, ON_ORIGIN),
-    FEATURE(zeroCrossingY, "y of the sample nearest the X axis", LENGTH, ON_ORIGIN),
-    FEATURE(bendPointX, "least x", LENGTH, ON_ORIGIN),
-    FEATURE(bendPointY, "y of the sample with the least x", LENGTH, ON_ORIGIN),
-    FEATURE(angleOfTraj, "angle at the origin between the first point and the last", "degrees",
-            ON_ORIGIN),
-    FEATURE(trajAngle, "angle between +X and the line from the first point to the last", "degrees",
-            NULL),
-    FEATURE(maxDist, "greatest distance from the straight path", LENGTH, NULL),
-    FEATURE(meanDev, "mean distance from the straight path", LENGTH, NULL),
-    FEATURE(minVel, "least speed", SPEED, "mostly mirrors the threshold for onset and offset"),
-    FEATURE(maxVel, "peak speed", SPEED, NULL),
-    FEATURE(minAcc, "least acceleration: the hardest braking", ACCELERATION, NULL),
-    FEATURE(maxAcc, "peak acceleration", ACCELERATION, NULL),
-    FEATURE(bpVel, "speed at the sample with the least x", SPEED, NULL),
-    FEATURE(peakVelX, "x at peak speed", LENGTH, ON_ORIGIN),
-    FEATURE(peakVelY, "y at peak speed", LENGTH, ON_ORIGIN),
-    FEATURE(maxAcc1stHalf, "peak acceleration in the first half", ACCELERATION, NULL),
-    FEATURE(maxAcc2ndHalf, "peak acceleration in the second half", ACCELERATION, NULL),
-    FEATURE(peakVelX1stHalf, "peak speed in the first half", SPEED, NULL),
-    FEATURE(peakVelX2ndHalf, "peak speed in the second half", SPEED, NULL),
-    FEATURE(meanAcc1stHalf, "mean acceleration in the first half", ACCELERATION, NULL),
-    FEATURE(meanAcc2ndHalf, "mean acceleration in the second half", ACCELERATION, NULL),
-    FEATURE(medianAcc1stHalf, "median acceleration in the first half", ACCELERATION, NULL),
-    FEATURE(medianAcc2ndHalf, "median acceleration in the second half", ACCELERATION, NULL),
-    FEATURE(numOfPoints, "number of samples", "count",
-            "carries the frame rate as well as the duration"),
-    FEATURE(accStd, "standard deviation of the acceleration", ACCELERATION, NULL),
-    FEATURE(acc25, "25th percentile of the acceleration", ACCELERATION, NULL),
-    FEATURE(acc75, "75th percentile of the acceleration", ACCELERATION, NULL),
-    FEATURE(accNumOfPeaks, "number of clear peaks in the acceleration", "count", NULL),
-    FEATURE(reactTime, "time from the stimulus to the onset", "s", NULL),
-    FEATURE(movementTime, "time from the onset to the offset", "s", NULL),
-};
-
-const ht_feature *ht_feature_at(size_t index) {
-    return index < HT_FEATURE_COUNT ? &features[index].feature : NULL;
-}
-
-const ht_feature *ht_feature_find(const char *name) {
-    for (size_t i = 0; i < HT_FEATURE_COUNT; i++)
-        if (strcmp(features[i].feature.name, name) == 0)
-            return &features[i].feature;
-    return NULL;
-}
+#include "kinematics/feature_values.h"
+#include "kinematics/vectors.h"
 
 typedef struct {
     double mean, median;
@@ -110,36 +32,8 @@ static double greatest_of(const double *values, size_t count) {
     return greatest;
 }
 
-/* z is 0 in two dimensions. */
-typedef struct {
-    double x, y, z;
-} vector;
-
-static vector point_at(const ht_motion *motion, size_t index) {
-    return (vector){motion->position[0][index], motion->position[1][index],
-                    motion->axes > 2 ? motion->position[2][index] : 0};
-}
-
-static vector between(vector from, vector to) {
-    return (vector){to.x - from.x, to.y - from.y, to.z - from.z};
-}
-
-static double dot(vector a, vector b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static double cross_length(vector a, vector b) {
-    vector cross = {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-    return sqrt(dot(cross, cross));
-}
-
-static double degrees_between(vector a, vector b) {
-    if (dot(a, a) == 0 || dot(b, b) == 0)
-        return NAN;
-    return atan2(cross_length(a, b), dot(a, b)) * (180 / G_PI);
-}
-
-static void measure_path(const ht_motion *motion, size_t first, size_t last, feature_values *out) {
+static void measure_path(const ht_motion *motion, size_t first, size_t last,
+                         ht_feature_values *out) {
     const double *x = motion->position[0], *y = motion->position[1];
     vector start = point_at(motion, first), end = point_at(motion, last);
     vector chord = between(start, end);
@@ -175,7 +69,7 @@ static void measure_path(const ht_motion *motion, size_t first, size_t last, fea
 }
 
 static void measure_speed(const ht_motion *motion, size_t first, size_t count, double *scratch,
-                          feature_values *out) {
+                          ht_feature_values *out) {
     const double *speed = motion->speed + first;
     summary whole = summarise(speed, count, scratch);
     out->meanVel = whole.mean;
@@ -190,7 +84,7 @@ static void measure_speed(const ht_motion *motion, size_t first, size_t count, d
 
 /* A peak has that prominence if the values rise that far to it and fall that far from it, with
  * nothing higher between. A flat top is one peak; equal tops with a dip between are one each. */
-static int count_peaks(const double *values, size_t count, double prominence) {
+int ht_count_peaks(const double *values, size_t count, double prominence) {
     int peaks = 0, tops = 0; /* no tops: the values are falling, and `extreme` is their least */
     double extreme = values[0];
     for (size_t i = 1; i < count && prominence > 0; i++) {
@@ -210,7 +104,7 @@ static int count_peaks(const double *values, size_t count, double prominence) {
 }
 
 static void measure_acceleration(const double *acceleration, size_t count, double *scratch,
-                                 feature_values *out) {
+                                 ht_feature_values *out) {
     size_t half = count / 2;
     summary early = summarise(acceleration, half, scratch);
     summary late = summarise(acceleration + half, count - half, scratch);
@@ -225,7 +119,7 @@ static void measure_acceleration(const double *acceleration, size_t count, doubl
     out->accStd = sqrt(squares / (double)count);
     out->acc25 = ht_quantile(scratch, count, 0.25);
     out->acc75 = ht_quantile(scratch, count, 0.75);
-    out->accNumOfPeaks = count_peaks(acceleration, count, 0.05 * (out->maxAcc - out->minAcc));
+    out->accNumOfPeaks = ht_count_peaks(acceleration, count, 0.05 * (out->maxAcc - out->minAcc));
     out->maxAcc1stHalf = acceleration[early.greatest];
     out->maxAcc2ndHalf = acceleration[half + late.greatest];
     out->meanAcc1stHalf = early.mean;
@@ -238,7 +132,7 @@ void ht_features_compute(const ht_motion *motion, const ht_segment *segment,
                          double stimulus_seconds, double values[HT_FEATURE_COUNT]) {
     size_t count = segment->last - segment->first + 1;
     g_autofree double *scratch = g_new(double, count);
-    feature_values named = {
+    ht_feature_values named = {
         .numOfPoints = (double)count,
         .reactTime = segment->onset_seconds - stimulus_seconds,
         .movementTime = segment->offset_seconds - segment->onset_seconds,
@@ -246,9 +140,5 @@ void ht_features_compute(const ht_motion *motion, const ht_segment *segment,
     measure_path(motion, segment->first, segment->last, &named);
     measure_speed(motion, segment->first, count, scratch, &named);
     measure_acceleration(motion->acceleration + segment->first, count, scratch, &named);
-    for (size_t i = 0; i < HT_FEATURE_COUNT; i++) {
-        memcpy(&values[i], (const char *)&named + features[i].offset, sizeof *values);
-        if (!isfinite(values[i]))
-            values[i] = NAN;
-    }
+    ht_feature_values_list(&named, 0, HT_FEATURE_COUNT, values);
 }

@@ -5,19 +5,34 @@
 #include "kinematics/segment.h"
 
 enum {
-    HT_FEATURE_COUNT = 40
+    HT_FEATURE_COUNT = 40, /* of the thesis; every set starts with them */
+    HT_MAX_FEATURES = 61,  /* of the extended set */
 };
 
 typedef struct {
     const char *name;
     const char *help;
-    /* "length", "length/s", "length/s²", "degrees", "s" or "count", where length is the unit of the
-     * positions. */
+    /* "length", "length/s", "length/s²", "length²", "degrees", "s", "count" or "ratio", where
+     * length is the unit of the positions. */
     const char *unit;
     const char *caution; /* why it may say less than it seems to, or NULL */
+    bool uses_target;    /* so no model learns from it unless the user names it */
 } ht_feature;
 
-/* The feature at `index` in the order of the columns, or NULL past the last. */
+typedef struct {
+    const char *set; /* "thesis" or "extended" */
+} ht_feature_settings;
+
+ht_feature_settings ht_feature_defaults(void);
+extern const ht_option ht_feature_options[];
+bool ht_features_are_extended(const ht_feature_settings *settings);
+
+/* A set is this many features, from the first on. */
+static inline size_t ht_feature_count(const ht_feature_settings *settings) {
+    return ht_features_are_extended(settings) ? HT_MAX_FEATURES : HT_FEATURE_COUNT;
+}
+
+/* The feature at `index` in the order of the columns, or NULL past the last of any set. */
 const ht_feature *ht_feature_at(size_t index);
 
 /* The feature called `name`, or NULL. */

@@ -11,6 +11,8 @@ ht_movement *ht_movement_measure(const ht_series *series, const ht_trial_events 
                                   ? movement->motion->time_seconds[0]
                                   : events->stimulus_seconds;
     ht_features_compute(movement->motion, &movement->segment, stimulus_seconds, movement->features);
+    for (size_t i = HT_FEATURE_COUNT; i < HT_MAX_FEATURES; i++)
+        movement->features[i] = NAN;
     return g_steal_pointer(&movement);
 }
 

@@ -6,9 +6,9 @@
 #include "kinematics/features.h"
 
 typedef struct {
-    ht_motion *motion;                 /* the whole trial */
-    ht_segment segment;                /* the part of it that is the movement */
-    double features[HT_FEATURE_COUNT]; /* NaN where undefined */
+    ht_motion *motion;                /* the whole trial */
+    ht_segment segment;               /* the part of it that is the movement */
+    double features[HT_MAX_FEATURES]; /* NaN where undefined, or not of the set */
 } ht_movement;
 
 /* NULL, with the reason in `error`, if the trial must be left out; the caller says which trial it

@@ -102,7 +102,8 @@ static bool prepare_study(job_state *job, ht_error *error) {
                        "%s: the label '%s' must be a column of a trials.csv, with 'participant' "
                        "and 'trial'; write one and name its folder, or leave --label out",
                        results->input, settings->columns.label);
-    if (!study || (has_label && !ht_labelled_check(study->table, &known, error)))
+    if (!study ||
+        (has_label && !ht_labelled_check(study->table, &known, &settings->features, error)))
         return false;
     results->stages = study->samples ? HT_STAGES_ALL & ~HT_STAGE_TRACK : HT_STAGES_ALL;
     job->measured = ht_study_plan(study, settings, &job->results.recorded, error);
@@ -145,7 +146,8 @@ static bool measure_study(job_state *job, ht_error *error) {
     const ht_table *trials =
         job->results.found ? job->results.found->table : job->results.study->table;
     return ht_output_write(job->out_folder, FEATURES_NAME,
-                           ht_features_table(trials, job->results.outcomes), error) &&
+                           ht_features_table(trials, job->results.outcomes, &settings->features),
+                           error) &&
            (!job->gathers_samples ||
             ht_gather_samples(job->results.study, job->measured, settings, job->out_folder, error));
 }

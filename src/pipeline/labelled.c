@@ -2,7 +2,6 @@
 
 #include "datasets/cell.h"
 #include "datasets/trials.h"
-#include "kinematics/features.h"
 
 #include <string.h>
 
@@ -146,11 +145,37 @@ static ht_labelled *label_rows(const ht_table *table, const ht_column_settings *
     return check_classes(labelled, table->header, error) ? g_steal_pointer(&labelled) : NULL;
 }
 
-static const ht_feature *feature_called(const char *name) {
-    for (size_t i = 0; ht_feature_at(i); i++)
+static const ht_feature *feature_called(const char *name, size_t count) {
+    for (size_t i = 0; i < count; i++)
         if (g_ascii_strcasecmp(ht_feature_at(i)->name, name) == 0)
             return ht_feature_at(i);
     return NULL;
+}
+
+/* As start_x or Start X for startX. */
+static int find_in_words(const ht_header *header, const char *name) {
+    for (int column = 0; column < header->count; column++) {
+        g_autoptr(GString) joined = g_string_new(header->keys[column]);
+        g_string_replace(joined, "_", "", 0);
+        if (g_ascii_strcasecmp(joined->str, name) == 0)
+            return column;
+    }
+    return HT_NO_COLUMN;
+}
+
+size_t ht_feature_columns(const ht_header *header, int columns[HT_MAX_FEATURES]) {
+    int in_words[HT_MAX_FEATURES], renamed = 0, extended = 0;
+    for (size_t i = 0; i < HT_MAX_FEATURES; i++) {
+        columns[i] = ht_header_find(header, ht_feature_at(i)->name);
+        in_words[i] =
+            columns[i] == HT_NO_COLUMN ? find_in_words(header, ht_feature_at(i)->name) : columns[i];
+        renamed += i < HT_FEATURE_COUNT && in_words[i] != columns[i];
+    }
+    if (renamed > HT_FEATURE_COUNT / 2)
+        memcpy(columns, in_words, sizeof in_words);
+    for (size_t i = HT_FEATURE_COUNT; i < HT_MAX_FEATURES; i++)
+        extended += columns[i] != HT_NO_COLUMN;
+    return extended > (HT_MAX_FEATURES - HT_FEATURE_COUNT) / 2 ? HT_MAX_FEATURES : HT_FEATURE_COUNT;
 }
 
 /* `feature` is the one that the column holds, or NULL. */
@@ -164,17 +189,19 @@ static void take_column(ht_labelled *labelled, const ht_header *header, int colu
 }
 
 static bool take_named(ht_labelled *labelled, const ht_header *header, const char *list,
-                       bool features_will_come, ht_error *error) {
+                       size_t features_to_come, ht_error *error) {
+    int columns[HT_MAX_FEATURES];
+    size_t measured = ht_feature_columns(header, columns);
     g_auto(GStrv) names = g_strsplit(list, ",", -1);
     for (char **name = names; *name; name++) {
         int column = 0;
-        if (feature_called(g_strstrip(*name)) && features_will_come)
+        if (feature_called(g_strstrip(*name), features_to_come))
             continue;
         if (!ht_header_require(header, *name, &column, error))
             return false;
         if (column == labelled->label_column)
             return ht_fail_usage(error, "'%s' is the label; take it out of --features", *name);
-        take_column(labelled, header, column, feature_called(header->names[column]));
+        take_column(labelled, header, column, feature_called(header->names[column], measured));
     }
     return true;
 }
@@ -201,31 +228,34 @@ static bool may_be_feature(const ht_labelled *labelled, const ht_header *header,
            !ht_header_is_identity(header, column) && *header->names[column];
 }
 
-/* As start_x or Start X for startX. */
-static int find_in_words(const ht_header *header, const char *name) {
-    for (int column = 0; column < header->count; column++) {
-        g_autoptr(GString) joined = g_string_new(header->keys[column]);
-        g_string_replace(joined, "_", "", 0);
-        if (g_ascii_strcasecmp(joined->str, name) == 0)
-            return column;
-    }
-    return HT_NO_COLUMN;
+static bool is_empty(const ht_table *table, int column) {
+    for (size_t row = 0; row < table->rows; row++)
+        if (*ht_table_cell(table, row, column))
+            return false;
+    return true;
 }
 
-/* In the features' own order, so that the order of the columns changes no score. A name in words
- * counts only if most features have one: a lone movement_time is the user's own column. */
-static void take_measured(ht_labelled *labelled, const ht_header *header) {
-    int exact[HT_FEATURE_COUNT], in_words[HT_FEATURE_COUNT], renamed = 0;
-    for (size_t i = 0; i < HT_FEATURE_COUNT; i++) {
-        exact[i] = ht_header_find(header, ht_feature_at(i)->name);
-        in_words[i] =
-            exact[i] == HT_NO_COLUMN ? find_in_words(header, ht_feature_at(i)->name) : exact[i];
-        renamed += in_words[i] != exact[i];
+/* In the features' own order, so that the order of the columns changes no score. Those of depth are
+ * empty in two dimensions. */
+static void take_measured(ht_labelled *labelled, const ht_table *table,
+                          const ht_progress *progress) {
+    int columns[HT_MAX_FEATURES];
+    size_t count = ht_feature_columns(table->header, columns);
+    for (size_t i = 0; i < HT_MAX_FEATURES; i++) {
+        const ht_feature *feature = ht_feature_at(i);
+        if (!may_be_feature(labelled, table->header, columns[i]) ||
+            (i >= HT_FEATURE_COUNT && is_empty(table, columns[i])))
+            continue;
+        if (i < count && !feature->uses_target)
+            take_column(labelled, table->header, columns[i], feature);
+        else if (labelled->feature_columns->len > 0)
+            ht_progress_note(
+                progress, "not learning from '%s', which %s; --features can name it",
+                table->header->names[columns[i]],
+                i < count
+                    ? feature->caution
+                    : "is taken for a column of your own, as most of the extended set is absent");
     }
-    const int *columns = renamed > HT_FEATURE_COUNT / 2 ? in_words : exact;
-    for (size_t i = 0; i < HT_FEATURE_COUNT; i++)
-        if (may_be_feature(labelled, header, columns[i]))
-            take_column(labelled, header, columns[i], ht_feature_at(i));
 }
 
 static void take_numeric(ht_labelled *labelled, const ht_table *table) {
@@ -250,11 +280,12 @@ static bool read_features(ht_labelled *labelled, const ht_table *table, ht_error
 }
 
 bool ht_labelled_check(const ht_table *trials, const ht_column_settings *settings,
-                       ht_error *error) {
+                       const ht_feature_settings *features, ht_error *error) {
     g_autoptr(ht_labelled) labelled = label_rows(trials, settings, error);
-    return labelled && (!settings->features ||
-                        (take_named(labelled, trials->header, settings->features, true, error) &&
-                         read_features(labelled, trials, error)));
+    return labelled &&
+           (!settings->features || (take_named(labelled, trials->header, settings->features,
+                                               ht_feature_count(features), error) &&
+                                    read_features(labelled, trials, error)));
 }
 
 static void note_choices(const ht_labelled *labelled, const ht_header *header, bool only_measured,
@@ -263,10 +294,10 @@ static void note_choices(const ht_labelled *labelled, const ht_header *header, b
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < features->len; i++)
         g_string_append_printf(names, "%s%s", i ? ", " : "", (const char *)features->pdata[i]);
-    if (only_measured && features->len == HT_FEATURE_COUNT)
+    if (only_measured && features->len >= HT_FEATURE_COUNT)
         ht_progress_note(progress, "learning from the %u measured features, %s to %s",
-                         features->len, ht_feature_at(0)->name,
-                         ht_feature_at(HT_FEATURE_COUNT - 1)->name);
+                         features->len, (const char *)features->pdata[0],
+                         (const char *)features->pdata[features->len - 1]);
     else
         ht_progress_note(progress, "learning from these columns: %s", names->str);
     if (labelled->group_column == HT_NO_COLUMN)
@@ -281,10 +312,10 @@ ht_labelled *ht_labelled_new(const ht_table *table, const ht_column_settings *se
     const ht_header *header = table->header;
     g_autoptr(ht_labelled) labelled = label_rows(table, settings, error);
     if (!labelled ||
-        (settings->features && !take_named(labelled, header, settings->features, false, error)))
+        (settings->features && !take_named(labelled, header, settings->features, 0, error)))
         return NULL;
     if (!settings->features)
-        take_measured(labelled, header);
+        take_measured(labelled, table, progress);
     bool only_measured = !settings->features && labelled->feature_columns->len > 0;
     if (!settings->features && !only_measured)
         take_numeric(labelled, table);

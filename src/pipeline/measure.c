@@ -210,10 +210,11 @@ GString *ht_trials_table(const ht_table *trials) {
     return csv;
 }
 
-GString *ht_features_table(const ht_table *trials, const GArray *outcomes) {
+GString *ht_features_table(const ht_table *trials, const GArray *outcomes,
+                           const ht_feature_settings *features) {
     GString *csv = g_string_new(NULL);
     append_names(csv, trials->header);
-    for (size_t i = 0; i < HT_FEATURE_COUNT; i++)
+    for (size_t i = 0; i < ht_feature_count(features); i++)
         ht_csv_text(csv, ht_feature_at(i)->name);
     ht_csv_end_row(csv);
     for (size_t row = 0; row < outcomes->len; row++) {
@@ -221,7 +222,7 @@ GString *ht_features_table(const ht_table *trials, const GArray *outcomes) {
         if (!measurement)
             continue;
         append_cells(csv, trials, row);
-        for (size_t i = 0; i < HT_FEATURE_COUNT; i++)
+        for (size_t i = 0; i < ht_feature_count(features); i++)
             ht_csv_number(csv, measurement->features[i]);
         ht_csv_end_row(csv);
     }

@@ -10,7 +10,8 @@ bool ht_study_measure(const ht_study *study, const ht_settings *settings, const 
                       const ht_progress *progress, GArray *outcomes, ht_error *error);
 
 /* A row for each trial that has features: its own columns, then those. The caller frees it. */
-GString *ht_features_table(const ht_table *trials, const GArray *outcomes);
+GString *ht_features_table(const ht_table *trials, const GArray *outcomes,
+                           const ht_feature_settings *features);
 
 /* Every row, with its own columns alone. The caller frees it. */
 GString *ht_trials_table(const ht_table *trials);

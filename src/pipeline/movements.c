@@ -1,7 +1,7 @@
 #include "pipeline/movements.h"
 
-#include "kinematics/movement.h"
 #include "pipeline/found.h"
+#include "pipeline/targets.h"
 
 #include <string.h>
 
@@ -11,6 +11,7 @@ static const double LEAST_TRACKED_PX = 8;
 typedef struct {
     const ht_settings *settings;
     double noise_size; /* NaN for none */
+    ht_target target;
 } rules;
 
 static void measure_movement(const rules *by, const ht_trial_events *events,
@@ -27,6 +28,10 @@ static void measure_movement(const rules *by, const ht_trial_events *events,
         ht_outcome_drop(outcome, HT_FATE_LEFT_OUT, "%s", reason.message);
         return;
     }
+    /* Of a recording's pieces, only the reaches from home are aimed at its target. */
+    bool is_aimed = outcome->excerpt.direction == HT_DIRECTION_OUT;
+    if (ht_features_are_extended(&by->settings->features))
+        ht_movement_extend(movement, is_aimed ? &by->target : &(ht_target){0});
     ht_measurement *measurement = outcome->measurement = g_new(ht_measurement, 1);
     measurement->summary = ht_movement_summarise(movement->motion, &movement->segment);
     measurement->onset_seconds = movement->segment.onset_seconds;
@@ -98,7 +103,7 @@ void ht_row_measure(const ht_study *study, size_t row, const ht_settings *settin
                               isnan(trial->offset_seconds) ? trial->grasp_seconds
                                                            : trial->offset_seconds,
                               .is_excerpt = *ht_table_cell(study->table, row, split_from)};
-    rules by = {settings, study->samples ? NAN : LEAST_TRACKED_PX};
+    rules by = {settings, study->samples ? NAN : LEAST_TRACKED_PX, ht_target_of(study->table, row)};
     if (settings->splitting.is_wanted && !events.is_excerpt && isnan(events.onset_seconds) &&
         isnan(events.offset_seconds))
         measure_pieces(&by, series, events.stimulus_seconds, outcome);

@@ -20,7 +20,7 @@ typedef enum {
 typedef struct {
     ht_movement_summary summary;
     double onset_seconds, offset_seconds;
-    double features[HT_FEATURE_COUNT];
+    double features[HT_MAX_FEATURES]; /* NaN past ht_feature_count */
 } ht_measurement;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "pipeline/joints.h"
 #include "pipeline/starts.h"
+#include "pipeline/targets.h"
 
 #include <math.h>
 
@@ -22,8 +23,8 @@ static void plan_trial(const ht_study *study, const ht_trial *trial, ht_outcome 
                         outcome->line_word, outcome->line);
 }
 
-static bool check_columns(const ht_header *header, ht_error *error) {
-    for (size_t i = 0; ht_feature_at(i); i++)
+static bool check_columns(const ht_header *header, size_t feature_count, ht_error *error) {
+    for (size_t i = 0; i < feature_count; i++)
         if (ht_header_find(header, ht_feature_at(i)->name) != HT_NO_COLUMN)
             return ht_fail(error,
                            "%s: the column '%s' has the name of a measured feature; rename it",
@@ -57,7 +58,8 @@ static void note_unused_options(const ht_study *study, const ht_clip_settings *c
 
 GArray *ht_study_plan(const ht_study *study, ht_settings *settings, const ht_progress *progress,
                       ht_error *error) {
-    if (!check_columns(study->table->header, error))
+    if (!check_columns(study->table->header, ht_feature_count(&settings->features), error) ||
+        (ht_features_are_extended(&settings->features) && !ht_targets_check(study->table, error)))
         return NULL;
     const ht_table *table = study->table;
     note_unused_options(study, &settings->clip, progress);

@@ -26,6 +26,7 @@ ht_settings ht_settings_defaults(void) {
         .smoothing = ht_smooth_defaults(),
         .segmenting = ht_segment_defaults(),
         .splitting = ht_split_defaults(),
+        .features = ht_feature_defaults(),
         .evaluation = ht_evaluation_defaults(),
         .work = ht_work_defaults(),
     };
@@ -47,6 +48,7 @@ ht_setting_groups ht_settings_groups(ht_settings *settings, unsigned stages) {
         {HT_STAGE_SMOOTH, {ht_smooth_options, &settings->smoothing}},
         {HT_STAGE_SEGMENT, {ht_segment_options, &settings->segmenting}},
         {HT_STAGE_SEGMENT, {ht_split_options, &settings->splitting}},
+        {HT_STAGE_SEGMENT, {ht_feature_options, &settings->features}},
         {HT_STAGE_CLASSIFY, {ht_evaluation_options, &settings->evaluation}},
         {HT_STAGE_CLASSIFY, {ht_model_options, &settings->evaluation.model}},
         {HT_STAGE_CLASSIFY, {simulated_options, settings}},

@@ -3,7 +3,7 @@
 #define HT_PIPELINE_SETTINGS_H
 
 #include "filters/smooth.h"
-#include "kinematics/segment.h"
+#include "kinematics/features.h"
 #include "kinematics/split.h"
 #include "overlay/overlay.h"
 #include "pipeline/clip.h"
@@ -19,6 +19,7 @@ typedef struct {
     ht_smooth_settings smoothing;
     ht_segment_settings segmenting;
     ht_split_settings splitting;
+    ht_feature_settings features;
     ht_evaluation_settings evaluation;
     ht_work_settings work;
 } ht_settings;

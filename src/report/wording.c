@@ -48,7 +48,7 @@ ht_numeral ht_unit_of_feature(const ht_overview *overview, const char *name) {
     if (feature && g_str_has_prefix(feature->unit, "length"))
         g_snprintf(result.text, sizeof result.text, " %s%s", overview->length_unit,
                    feature->unit + strlen("length"));
-    else if (feature && strcmp(feature->unit, "count") != 0)
+    else if (feature && strcmp(feature->unit, "count") != 0 && strcmp(feature->unit, "ratio") != 0)
         g_snprintf(result.text, sizeof result.text, " %s", feature->unit);
     return result;
 }

@@ -1,0 +1,140 @@
+/* The features' names, units and help, in the order of the columns. */
+#include "kinematics/feature_values.h"
+#include "kinematics/features.h"
+
+#include <string.h>
+
+static const char LENGTH[] = "length", SPEED[] = "length/s", ACCELERATION[] = "length/s²";
+static const char ON_ORIGIN[] =
+    "depends on the origin, which without calibration is the picture's corner";
+static const char ON_NOISE[] = "grows with the noise, and so depends on the smoothing window";
+static const char ON_TARGET[] =
+    "is computed from the target's place, which may give away the condition";
+
+#define FEATURE(name, help, unit, caution)                                                         \
+    { {#name, help, unit, caution, false}, offsetof(ht_feature_values, name) }
+#define TARGET_FEATURE(name, help)                                                                 \
+    { {#name, help, LENGTH, ON_TARGET, true}, offsetof(ht_feature_values, name) }
+
+static const struct {
+    ht_feature feature;
+    size_t offset;
+} features[] = {
+    FEATURE(startX, "first x", LENGTH, ON_ORIGIN),
+    FEATURE(endX, "last x", LENGTH, ON_ORIGIN),
+    FEATURE(startY, "first y", LENGTH, ON_ORIGIN),
+    FEATURE(endY, "last y", LENGTH, ON_ORIGIN),
+    FEATURE(meanVel, "mean speed", SPEED, NULL),
+    FEATURE(medianVel, "median speed", SPEED, NULL),
+    FEATURE(meanAcc, "mean acceleration", ACCELERATION,
+            "near zero for any movement from rest to rest"),
+    FEATURE(medianAcc, "median acceleration", ACCELERATION, NULL),
+    FEATURE(trajLength, "length of the path", LENGTH, NULL),
+    FEATURE(trajDist, "distance from the first point to the last", LENGTH, NULL),
+    FEATURE(zeroCrossingX, "x of the sample nearest the X axis", LENGTH, ON_ORIGIN),
+    FEATURE(zeroCrossingY, "y of the sample nearest the X axis", LENGTH, ON_ORIGIN),
+    FEATURE(bendPointX, "least x", LENGTH, ON_ORIGIN),
+    FEATURE(bendPointY, "y of the sample with the least x", LENGTH, ON_ORIGIN),
+    FEATURE(angleOfTraj, "angle at the origin between the first point and the last", "degrees",
+            ON_ORIGIN),
+    FEATURE(trajAngle, "angle between +X and the line from the first point to the last", "degrees",
+            NULL),
+    FEATURE(maxDist, "greatest distance from the straight path", LENGTH, NULL),
+    FEATURE(meanDev, "mean distance from the straight path", LENGTH, NULL),
+    FEATURE(minVel, "least speed", SPEED, "mostly mirrors the threshold for onset and offset"),
+    FEATURE(maxVel, "peak speed", SPEED, NULL),
+    FEATURE(minAcc, "least acceleration: the hardest braking", ACCELERATION, NULL),
+    FEATURE(maxAcc, "peak acceleration", ACCELERATION, NULL),
+    FEATURE(bpVel, "speed at the sample with the least x", SPEED, NULL),
+    FEATURE(peakVelX, "x at peak speed", LENGTH, ON_ORIGIN),
+    FEATURE(peakVelY, "y at peak speed", LENGTH, ON_ORIGIN),
+    FEATURE(maxAcc1stHalf, "peak acceleration in the first half", ACCELERATION, NULL),
+    FEATURE(maxAcc2ndHalf, "peak acceleration in the second half", ACCELERATION, NULL),
+    FEATURE(peakVelX1stHalf, "peak speed in the first half", SPEED, NULL),
+    FEATURE(peakVelX2ndHalf, "peak speed in the second half", SPEED, NULL),
+    FEATURE(meanAcc1stHalf, "mean acceleration in the first half", ACCELERATION, NULL),
+    FEATURE(meanAcc2ndHalf, "mean acceleration in the second half", ACCELERATION, NULL),
+    FEATURE(medianAcc1stHalf, "median acceleration in the first half", ACCELERATION, NULL),
+    FEATURE(medianAcc2ndHalf, "median acceleration in the second half", ACCELERATION, NULL),
+    FEATURE(numOfPoints, "number of samples", "count",
+            "carries the frame rate as well as the duration"),
+    FEATURE(accStd, "standard deviation of the acceleration", ACCELERATION, NULL),
+    FEATURE(acc25, "25th percentile of the acceleration", ACCELERATION, NULL),
+    FEATURE(acc75, "75th percentile of the acceleration", ACCELERATION, NULL),
+    FEATURE(accNumOfPeaks, "number of clear peaks in the acceleration", "count", NULL),
+    FEATURE(reactTime, "time from the stimulus to the onset", "s", NULL),
+    FEATURE(movementTime, "time from the onset to the offset", "s", NULL),
+
+    FEATURE(timeToPeakVel, "time from the onset to peak speed", "s", NULL),
+    FEATURE(relTimeToPeakVel, "time to peak speed as a share of the movement time", "ratio", NULL),
+    FEATURE(timeToPeakAcc, "time from the onset to peak acceleration", "s", NULL),
+    FEATURE(timeToPeakDec, "time from the onset to the hardest braking", "s", NULL),
+    FEATURE(peakVelDistToEnd, "distance to the end point at peak speed, where braking begins",
+            LENGTH, NULL),
+    FEATURE(velNumOfPeaks, "number of clear peaks in the speed", "count", NULL),
+    FEATURE(straightness, "distance from the first point to the last, over the path's length",
+            "ratio", NULL),
+    FEATURE(areaUnderPath, "area between the path and the straight path", "length²", NULL),
+    FEATURE(spectralArcLength, "smoothness of the speed by its spectrum; nearer 0 is smoother",
+            "ratio", NULL),
+    FEATURE(normJerk, "jerk, normalised for duration and length; lower is smoother", "ratio",
+            ON_NOISE),
+    FEATURE(logDimensionlessJerk, "smoothness of the speed by its jerk; higher is smoother",
+            "ratio", "falls with the noise, and so depends on the smoothing window"),
+    TARGET_FEATURE(endPointError, "distance from the last point to the target"),
+    TARGET_FEATURE(endPointOvershoot,
+                   "how far past the target the movement ends; negative if short"),
+    FEATURE(startZ, "first z", LENGTH, ON_ORIGIN),
+    FEATURE(endZ, "last z", LENGTH, ON_ORIGIN),
+    FEATURE(zeroCrossingZ, "z of the sample whose y is nearest 0", LENGTH, ON_ORIGIN),
+    FEATURE(bendPointZ, "z of the sample with the least x", LENGTH, ON_ORIGIN),
+    FEATURE(peakVelZ, "z at peak speed", LENGTH, ON_ORIGIN),
+    FEATURE(rangeZ, "greatest z less the least", LENGTH, NULL),
+    FEATURE(maxDepthVel, "peak speed along z", SPEED, NULL),
+    FEATURE(trajAngleZ, "angle between +Z and the line from the first point to the last", "degrees",
+            NULL),
+};
+G_STATIC_ASSERT(G_N_ELEMENTS(features) == HT_MAX_FEATURES);
+
+static const ht_choice sets[] = {
+    {"thesis", "the 40 features of the thesis"},
+    {"extended", "those, then submovements, timing, smoothness, end-point error and depth"},
+};
+
+static const ht_choice *set_choice(size_t index) {
+    return index < G_N_ELEMENTS(sets) ? &sets[index] : NULL;
+}
+
+ht_feature_settings ht_feature_defaults(void) {
+    return (ht_feature_settings){sets[0].name};
+}
+
+const ht_option ht_feature_options[] = {
+    {"feature-set", "NAME", "which features to measure", HT_OPTION_TEXT,
+     offsetof(ht_feature_settings, set), .choice = set_choice},
+    {0},
+};
+
+bool ht_features_are_extended(const ht_feature_settings *settings) {
+    return strcmp(settings->set, sets[1].name) == 0;
+}
+
+const ht_feature *ht_feature_at(size_t index) {
+    return index < HT_MAX_FEATURES ? &features[index].feature : NULL;
+}
+
+const ht_feature *ht_feature_find(const char *name) {
+    for (size_t i = 0; i < HT_MAX_FEATURES; i++)
+        if (strcmp(features[i].feature.name, name) == 0)
+            return &features[i].feature;
+    return NULL;
+}
+
+void ht_feature_values_list(const ht_feature_values *named, size_t first, size_t end,
+                            double *values) {
+    for (size_t i = first; i < end; i++) {
+        memcpy(&values[i], (const char *)named + features[i].offset, sizeof *values);
+        if (!isfinite(values[i]))
+            values[i] = NAN;
+    }
+}
