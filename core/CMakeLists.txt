@@ -1,1 +1,2 @@
 ht_module(core)
+add_subdirectory(blas)
