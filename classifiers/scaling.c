@@ -7,9 +7,6 @@
 #include <float.h>
 #include <math.h>
 
-/* In deviations. Keeps squared distances of held-out rows finite in single precision. */
-static const double farthest = 1e9;
-
 static ht_column_scale scale_of(double *present, size_t present_count, size_t count) {
     if (present_count == 0)
         return (ht_column_scale){0};
@@ -49,10 +46,9 @@ ht_matrix *ht_scales_apply(const ht_column_scale *scales, const ht_matrix *table
     for (size_t i = 0; i < count; i++)
         for (size_t column = 0; column < table->columns; column++) {
             double value = HT_AT(table, rows ? (size_t)rows[i] : i, column);
-            if (isnan(value) || scales[column].deviation == 0)
-                continue;
-            value = (value - scales[column].median) / scales[column].deviation;
-            HT_AT(scaled, i, column) = CLAMP(value, -farthest, farthest);
+            if (!isnan(value))
+                HT_AT(scaled, i, column) =
+                    ht_scaled(value, scales[column].median, scales[column].deviation);
         }
     return scaled;
 }
