@@ -1,4 +1,4 @@
-"""`track` on uncompressed files beside the ffmpeg program's decoding alone, and `probe` on images."""
+"""`track` on uncompressed files beside ffmpeg's decoding alone, and `probe` on images."""
 
 import os
 import sys
@@ -53,7 +53,7 @@ def compare(path: Path, point: str, fps: int) -> list[object]:
                 if is_cold:
                     forget(path)
                 own.append(best_seconds(lambda: run(*command), 1))
-        ours, theirs = map(min, times)
+        ours, theirs = min(times[0]), min(times[1])
         cells += [f"{ours * 1e3:.0f}", f"{theirs * 1e3:.0f}", f"{theirs / ours:.1f}x"]
     path.unlink()
     return cells

@@ -1,10 +1,11 @@
 #include "datasets/videos.h"
 
+#include "core/tiff_link.h"
 #include "datasets/cell.h"
 
-#include <stdint.h>
-#include <stdio.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char *const CONTAINERS[] = {".3gp", ".avi", ".cine", ".dv",   ".flv", ".m2ts", ".m4v",
                                          ".mkv", ".mov", ".mp4",  ".mpeg", ".mpg", ".mts",  ".mxf",
@@ -27,29 +28,8 @@ bool ht_name_is_video(const char *name) {
            ends_in(name, PHOTRON_PIXELS);
 }
 
-static bool read_number(FILE *file, uint64_t at, int bytes, bool is_big_endian, uint64_t *number) {
-    uint8_t digits[sizeof *number];
-    if (at > INT64_MAX || fseeko(file, (off_t)at, SEEK_SET) != 0 ||
-        fread(digits, (size_t)bytes, 1, file) != 1)
-        return false;
-    *number = 0;
-    for (int i = 0; i < bytes; i++)
-        *number = *number << 8 | digits[is_big_endian ? i : bytes - 1 - i];
-    return true;
-}
-
-/* Whether the first directory of a TIFF or BigTIFF file links to no other. */
-static bool ends_after_first_page(FILE *file) {
-    bool is_big_endian = fgetc(file) == 'M';
-    uint64_t version = 0, directory = 0, entries = 0, next = 0;
-    if (!read_number(file, 2, 2, is_big_endian, &version) || (version != 42 && version != 43))
-        return false;
-    int link_bytes = version == 42 ? 4 : 8, count_bytes = version == 42 ? 2 : 8;
-    return read_number(file, (uint64_t)link_bytes, link_bytes, is_big_endian, &directory) &&
-           read_number(file, directory, count_bytes, is_big_endian, &entries) &&
-           read_number(file, directory + count_bytes + entries * (4 + 2 * link_bytes), link_bytes,
-                       is_big_endian, &next) &&
-           next == 0;
+bool ht_name_is_frame(const char *name) {
+    return strpbrk(name, "0123456789") && (ends_in(name, PICTURES) || ends_in(name, TIFFS));
 }
 
 /* Only its content tells frame_2.tif, a picture, from trial_2.tif, a recording. */
@@ -57,10 +37,12 @@ static bool is_picture(const char *folder, const char *name) {
     if (!ends_in(name, TIFFS))
         return ends_in(name, PICTURES);
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
-    bool has_one_page = file && ends_after_first_page(file);
-    if (file)
-        fclose(file);
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return false;
+    /* ImageJ describes only the first page of a stack this large. */
+    bool has_one_page = lseek(file, 0, SEEK_END) < G_MAXINT32 && ht_tiff_page_is_last(file, 0);
+    close(file);
     return has_one_page;
 }
 
@@ -69,7 +51,7 @@ bool ht_folder_holds_frames(const char *folder) {
     g_autofree char *record = g_build_filename(folder, "run.json", NULL);
     int frames = 0;
     for (const char *name; entries && frames < 2 && (name = g_dir_read_name(entries));)
-        frames += strpbrk(name, "0123456789") && is_picture(folder, name);
+        frames += ht_name_is_frame(name) && is_picture(folder, name);
     return frames == 2 && !g_file_test(record, G_FILE_TEST_EXISTS);
 }
 

@@ -8,6 +8,9 @@
 /* Whether a file of this name is a video, or a part of one. */
 bool ht_name_is_video(const char *name);
 
+/* Whether it is the name of a numbered image. */
+bool ht_name_is_frame(const char *name);
+
 /* Adds to `videos` those of the folder's `names` that are one recording each, sorted. */
 void ht_videos_choose(const char *folder, const GPtrArray *names, GPtrArray *videos);
 

@@ -1,6 +1,5 @@
 """One simulated reach gives one peak speed, however its clip was saved."""
 
-import pytest
 from program import ffmpeg, handtrace
 from studies import FAST, as_csv, record, table
 

@@ -1,6 +1,7 @@
 /* A folder of numbered images. Their names differ only in their numbers, and one of those numbers
  * rises from each image to the next: a jump in it is frames that the camera dropped. */
 #include "core/order.h"
+#include "datasets/videos.h"
 #include "video/formats/formats.h"
 
 #include <math.h>
@@ -13,14 +14,6 @@ typedef struct {
     ht_stored_picture *rows;
     ht_stored_video *file;
 } picture_with_file;
-
-static bool is_numbered_image(const char *name) {
-    static const char *const endings[] = {"png", "tif", "tiff", "jpg", "jpeg",
-                                          "bmp", "pgm", "ppm",  NULL};
-    const char *dot = strrchr(name, '.');
-    g_autofree char *ending = g_ascii_strdown(dot ? dot + 1 : "", -1);
-    return *name != '.' && strpbrk(name, DIGITS) && g_strv_contains(endings, ending);
-}
 
 static bool differ_only_in_numbers(const char *a, const char *b) {
     while (*a && *b) {
@@ -63,7 +56,7 @@ static bool list_images(const ht_stored_video *footage, GPtrArray *names, ht_err
     if (!folder)
         return ht_fail(error, "%s; check your permissions", cause->message);
     for (const char *name; names->len <= HT_VIDEO_MAX_FRAMES && (name = g_dir_read_name(folder));)
-        if (is_numbered_image(name))
+        if (ht_name_is_frame(name))
             g_ptr_array_add(names, g_strdup(name));
     if (names->len == 0)
         return ht_fail(error,

@@ -1,4 +1,5 @@
 /* The pages of a TIFF as footage. */
+#include "core/tiff_link.h"
 #include "video/tiff/page.h"
 #include "video/tiff/plugin.h"
 
@@ -103,25 +104,10 @@ static void note_page(stack *self) {
         g_clear_pointer(&self->starts, g_array_unref);
 }
 
-/* Not libtiff's own test for the last page, which passes when the pointer itself is cut off. */
-static bool is_last_page(const ht_stored_video *footage, TIFF *tiff) {
-    bool is_big = TIFFIsBigTIFF(tiff);
-    size_t count_bytes = is_big ? 8 : 2, entry_bytes = is_big ? 20 : 12;
-    uint8_t bytes[8] = {0};
-    int64_t directory = (int64_t)TIFFCurrentDirOffset(tiff), entries = 0;
-    ht_video_peek(footage->file, directory, bytes, count_bytes);
-    for (size_t i = 0; i < count_bytes; i++)
-        entries = (entries << 8 | bytes[TIFFIsBigEndian(tiff) ? i : count_bytes - 1 - i]) & 0xffff;
-    uint64_t next = 0;
-    return ht_video_peek(footage->file, directory + (int64_t)(count_bytes + entries * entry_bytes),
-                         &next, is_big ? 8 : 4) &&
-           next == 0;
-}
-
 static void list_pages(ht_stored_video *footage, stack *self) {
     note_page(self);
     while (!self->changes && self->directories->len <= HT_VIDEO_MAX_FRAMES &&
-           !is_last_page(footage, self->tiff)) {
+           !ht_tiff_page_is_last(footage->file->descriptor, TIFFCurrentDirOffset(self->tiff))) {
         if (!TIFFReadDirectory(self->tiff)) {
             footage->ending = HT_FILE_CUT_OFF;
             break;
