@@ -3,7 +3,7 @@
 GArray *ht_outcomes_of_rows(const ht_table *table, const char *label) {
     int participant = ht_header_find(table->header, "participant");
     int trial = ht_header_find(table->header, "trial");
-    int condition = ht_header_find(table->header, label);
+    int condition = label ? ht_header_find(table->header, label) : HT_NO_COLUMN;
     GArray *outcomes = ht_outcomes_new(table->rows);
     for (size_t row = 0; row < table->rows; row++)
         *HT_OUTCOME(outcomes, row) = (ht_outcome){ht_table_cell(table, row, participant),

@@ -4,6 +4,7 @@
 
 #include "core/file.h"
 #include "pipeline/classification.h"
+#include "pipeline/effects.h"
 #include "pipeline/gather.h"
 #include "pipeline/joints.h"
 #include "pipeline/measure.h"
@@ -40,11 +41,15 @@ static job_state *job_new(const char *command, const char *input, const char *ou
     g_ptr_array_add(job->file_names, (char *)HT_REPORT_NAME);
     for (const ht_score_table *table = ht_score_tables; table->name; table++)
         g_ptr_array_add(job->file_names, (char *)table->name);
+    if (settings->columns.label || settings->columns.factors)
+        ht_effects_name_files(job->file_names);
     return job;
 }
 
 static void job_free(job_state *job) {
     ht_evaluation_free(job->results.evaluation);
+    ht_effects_free(job->results.effects);
+    ht_factor_table_free(job->results.factors);
     ht_labelled_free(job->results.labelled);
     ht_table_free(job->results.features);
     g_clear_pointer(&job->results.outcomes, g_array_unref);
@@ -64,7 +69,8 @@ static bool write_results(job_state *job, char **answer, ht_error *error) {
         if (content && !ht_output_write(job->out_folder, table->name, content, error))
             return false;
     }
-    if (!ht_results_write_report(&job->results, job->out_folder, answer, error))
+    if (!ht_results_write_effects(&job->results, job->out_folder, error) ||
+        !ht_results_write_report(&job->results, job->out_folder, answer, error))
         return false;
     g_autoptr(json_t) record = ht_results_record(&job->results, *answer);
     return ht_output_record(job->out_folder, job->command, job->file_names, record, error);
@@ -104,6 +110,8 @@ static bool prepare_study(job_state *job, ht_error *error) {
                        results->input, settings->columns.label);
     if (!study ||
         (has_label && !ht_labelled_check(study->table, &known, &settings->features, error)))
+        return false;
+    if (!ht_factors_check(study->table, &settings->columns, splits, error))
         return false;
     results->stages = study->samples ? HT_STAGES_ALL & ~HT_STAGE_TRACK : HT_STAGES_ALL;
     job->measured = ht_study_plan(study, settings, &job->results.recorded, error);
@@ -160,10 +168,10 @@ bool ht_run_study(const char *input, const char *out_folder, const ht_settings *
         return false;
     g_autofree char *features_path = g_build_filename(out_folder, FEATURES_NAME, NULL);
     ht_error obstacle = {HT_ERROR_INPUT, "no trial has features"};
-    if (settings->columns.label &&
+    if ((settings->columns.label || settings->columns.factors) &&
         !(ht_outcomes_count(results->outcomes, HT_FATE_USED) > 0 &&
           ht_results_read_features(results, features_path, &obstacle) &&
-          ht_results_choose_rows(results, &obstacle) && ht_results_classify(results, &obstacle)))
+          ht_results_choose_rows(results, &obstacle) && ht_results_find_effects(results, &obstacle) && (!settings->columns.label || ht_results_classify(results, &obstacle))))
         results->not_classified = obstacle;
     if (!write_results(job, answer, error) || !ht_outcomes_check(results->outcomes, error))
         return false;
@@ -173,7 +181,7 @@ bool ht_run_study(const char *input, const char *out_folder, const ht_settings *
 
 bool ht_classify_table(const char *input, const char *out_folder, const ht_settings *settings,
                        const ht_progress *progress, char **answer, ht_error *error) {
-    if (!settings->columns.label)
+    if (!settings->columns.label && !settings->columns.factors)
         return ht_fail_usage(error, "name the column of conditions, with --label COL");
     g_autoptr(job_state) job = job_new("classify", input, out_folder, settings, progress);
     ht_results *results = &job->results;
@@ -183,9 +191,9 @@ bool ht_classify_table(const char *input, const char *out_folder, const ht_setti
         !ht_table_check_repeats(results->features, error))
         return false;
     results->outcomes = ht_outcomes_of_rows(results->features, settings->columns.label);
-    return ht_results_choose_rows(results, error) &&
+    return ht_factors_check(results->features, &settings->columns, false, error) && ht_results_choose_rows(results, error) && ht_results_find_effects(results, error) &&
            ht_output_claim(out_folder, job->command, input, job->file_names, error) &&
-           ht_results_classify(results, error) && write_results(job, answer, error);
+           (!settings->columns.label || ht_results_classify(results, error)) && write_results(job, answer, error);
 }
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "datasets/cell.h"
 #include "datasets/trials.h"
+#include "pipeline/levels.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@ const ht_option ht_column_options[] = {
     {"features", "LIST",
      "the columns to learn from, separated by commas (default: the measured features)",
      HT_OPTION_TEXT, .offset = offsetof(ht_column_settings, features)},
+    {"factors", "LIST", "the columns whose effects on each feature are tested, separated by commas (default: the label)", HT_OPTION_TEXT, .offset = offsetof(ht_column_settings, factors)},
     {0},
 };
 
@@ -33,31 +35,13 @@ static size_t table_row(const ht_labelled *labelled, size_t row) {
     return g_array_index(labelled->table_rows, size_t, row);
 }
 
-/* Fills `levels` with the column's distinct cells, sorted, and `codes` with each row's. */
-static void code_column(const ht_labelled *labelled, const ht_table *table, int column,
-                        GPtrArray *levels, GArray *codes) {
-    g_autoptr(GHashTable) code_of = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint row = 0; row < labelled->table_rows->len; row++) {
-        char *cell = (char *)ht_table_cell(table, table_row(labelled, row), column);
-        if (g_hash_table_add(code_of, cell))
-            g_ptr_array_add(levels, cell);
-    }
-    g_ptr_array_sort(levels, ht_compare_cells);
-    for (guint level = 0; level < levels->len; level++)
-        g_hash_table_insert(code_of, levels->pdata[level], GINT_TO_POINTER(level));
-    for (guint row = 0; row < labelled->table_rows->len; row++) {
-        const char *cell = ht_table_cell(table, table_row(labelled, row), column);
-        int code = GPOINTER_TO_INT(g_hash_table_lookup(code_of, cell));
-        g_array_append_val(codes, code);
-    }
-}
-
 static bool choose_rows(ht_labelled *labelled, const ht_table *table,
                         const ht_column_settings *settings, ht_error *error) {
     const ht_header *header = table->header;
     labelled->group_column = ht_header_find(header, "participant");
     labelled->exclude_column = ht_header_find(header, "exclude");
-    if (!ht_header_require(header, settings->label, &labelled->label_column, error) ||
+    labelled->label_column = HT_NO_COLUMN;
+    if ((settings->label && !ht_header_require(header, settings->label, &labelled->label_column, error)) ||
         (settings->group &&
          !ht_header_require(header, settings->group, &labelled->group_column, error)))
         return false;
@@ -65,8 +49,8 @@ static bool choose_rows(ht_labelled *labelled, const ht_table *table,
     for (size_t row = 0; row < table->rows; row++)
         has_groups |= *ht_table_cell(table, row, labelled->group_column) != '\0';
     for (size_t row = 0; row < table->rows; row++)
-        if (*ht_table_cell(table, row, labelled->label_column) &&
-            (!has_groups || *ht_table_cell(table, row, labelled->group_column)) &&
+        if ((!settings->label || (*ht_table_cell(table, row, labelled->label_column) &&
+            (!has_groups || *ht_table_cell(table, row, labelled->group_column)))) &&
             !ht_cell_excludes(ht_table_cell(table, row, labelled->exclude_column)))
             g_array_append_val(labelled->table_rows, row);
     return true;
@@ -96,36 +80,6 @@ static bool check_classes(const ht_labelled *labelled, const ht_header *header, 
     return true;
 }
 
-static char *spelling_key(const char *text, bool by_value) {
-    double value = 0;
-    char mark = 0;
-    if (by_value && ht_cell_number(text, &value, &mark))
-        return g_strdup_printf("%a", value);
-    g_autofree char *bare = g_strndup(text, strlen(text) - g_str_has_suffix(text, "."));
-    return ht_column_key(bare);
-}
-
-/* A slip such as 'Left' for 'left' would make a class, or a person, of its own. */
-static bool check_spelling(const ht_labelled *labelled, const ht_table *table, int column,
-                           ht_error *error) {
-    g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < labelled->table_rows->len; i++) {
-        size_t row = table_row(labelled, i);
-        const char *cell = ht_table_cell(table, row, column);
-        g_autofree char *key = spelling_key(cell, column == labelled->label_column);
-        const char *first = g_hash_table_lookup(firsts, key);
-        if (!first)
-            g_hash_table_insert(firsts, g_steal_pointer(&key), (char *)cell);
-        else if (!g_str_equal(first, cell))
-            return ht_fail(error,
-                           "%s: line %zu has '%s' in column '%s', and an earlier line has '%s'; "
-                           "spell them alike, or clearly differently",
-                           table->header->path, ht_table_line(table, row), cell,
-                           table->header->names[column], first);
-    }
-    return true;
-}
-
 static ht_labelled *label_rows(const ht_table *table, const ht_column_settings *settings,
                                ht_error *error) {
     g_autoptr(ht_labelled) labelled = g_new0(ht_labelled, 1);
@@ -136,13 +90,13 @@ static ht_labelled *label_rows(const ht_table *table, const ht_column_settings *
     labelled->feature_names = g_ptr_array_new();
     labelled->class_names = g_ptr_array_new();
     if (!choose_rows(labelled, table, settings, error) ||
-        !check_spelling(labelled, table, labelled->label_column, error) ||
-        !check_spelling(labelled, table, labelled->group_column, error))
+        !ht_levels_check(table, labelled->table_rows, labelled->label_column, true, error) ||
+        !ht_levels_check(table, labelled->table_rows, labelled->group_column, false, error))
         return NULL;
     g_autoptr(GPtrArray) group_names = g_ptr_array_new();
-    code_column(labelled, table, labelled->label_column, labelled->class_names, labelled->classes);
-    code_column(labelled, table, labelled->group_column, group_names, labelled->groups);
-    return check_classes(labelled, table->header, error) ? g_steal_pointer(&labelled) : NULL;
+    ht_levels_code(table, labelled->table_rows, labelled->label_column, labelled->class_names, labelled->classes);
+    ht_levels_code(table, labelled->table_rows, labelled->group_column, group_names, labelled->groups);
+    return !settings->label || check_classes(labelled, table->header, error) ? g_steal_pointer(&labelled) : NULL;
 }
 
 static const ht_feature *feature_called(const char *name, size_t count) {
@@ -328,6 +282,7 @@ ht_labelled *ht_labelled_new(const ht_table *table, const ht_column_settings *se
     }
     if (!read_features(labelled, table, error))
         return NULL;
+    if (settings->label)
     note_choices(labelled, header, only_measured, progress);
     labelled->rows = (ht_labelled_rows){
         .features = labelled->features,
@@ -336,7 +291,7 @@ ht_labelled *ht_labelled_new(const ht_table *table, const ht_column_settings *se
         .class_count = (int)labelled->class_names->len,
         .class_names = (const char *const *)labelled->class_names->pdata,
         .groups = &g_array_index(labelled->groups, int, 0),
-        .label_name = header->names[labelled->label_column],
+        .label_name = settings->label ? header->names[labelled->label_column] : NULL,
     };
     return g_steal_pointer(&labelled);
 }

@@ -8,7 +8,7 @@
 
 /* Names of columns; NULL where not given. */
 typedef struct {
-    const char *label, *group, *features;
+    const char *label, *group, *features, *factors;
 } ht_column_settings;
 
 extern const ht_option ht_column_options[];
@@ -23,7 +23,8 @@ typedef struct {
     ht_matrix *features;
 } ht_labelled;
 
-/* Takes the rows that have a label and a group and are not excluded. Says which columns it took. */
+/* Takes the rows that have a label and a group and are not excluded. Says which columns it took.
+ * With no label in `settings`, it takes all that are not excluded. */
 ht_labelled *ht_labelled_new(const ht_table *table, const ht_column_settings *settings,
                              const ht_progress *progress, ht_error *error);
 void ht_labelled_free(ht_labelled *labelled);

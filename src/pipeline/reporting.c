@@ -53,6 +53,7 @@ bool ht_results_write_report(ht_results *results, const char *folder, char **ans
         .label_name = rows ? rows->label_name : results->settings.columns.label,
         .evaluation = results->evaluation,
         .table = rows,
+        .effects = results->effects,
         .not_classified = results->not_classified.kind ? results->not_classified.message : NULL,
         .smoothing = results->study ? &results->settings.smoothing : NULL,
         .segmenting = results->study ? &results->settings.segmenting : NULL,

@@ -2,9 +2,11 @@
 #ifndef HT_PIPELINE_RESULTS_H
 #define HT_PIPELINE_RESULTS_H
 
+#include "pipeline/factors.h"
 #include "pipeline/found.h"
 #include "pipeline/output.h"
 #include "pipeline/settings.h"
+#include "stats/effects.h"
 
 typedef struct {
     const char *input;
@@ -21,6 +23,8 @@ typedef struct {
     ht_table *features; /* the table that is classified */
     ht_labelled *labelled;
     ht_evaluation *evaluation;
+    ht_factor_table *factors;
+    ht_effects *effects;
     ht_error not_classified; /* why there is a label but no evaluation */
 } ht_results;
 

@@ -2,6 +2,7 @@
 
 #include "kinematics/features.h"
 #include "report/contrast.h"
+#include "report/sections.h"
 #include "report/wording.h"
 
 #include <math.h>
@@ -199,10 +200,13 @@ static void say_evaluation(GArray *answer, const ht_overview *overview, const ch
 static void say_without_evaluation(GArray *answer, const ht_overview *overview,
                                    const char *of_label) {
     const ht_report_input *input = overview->input;
+    g_autofree char *finding = input->effects ? ht_effects_finding(overview) : NULL;
     if (overview->used == 0)
         say(answer, HT_SAY_HEADLINE, "No trial could be used.");
     else if (of_label)
         say(answer, HT_SAY_HEADLINE, "The conditions%s could not be compared.", of_label);
+    else if (finding)
+        say(answer, HT_SAY_HEADLINE, "%s", finding);
     else
         say(answer, HT_SAY_HEADLINE, "%s measured; no conditions were compared.",
             ht_counted(overview->used, "movement").text);

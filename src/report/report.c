@@ -74,6 +74,7 @@ static void append_sections(GString *page, const ht_overview *overview) {
         bool present;
     } sections[] = {
         {"movements", "Movements", ht_section_movements, moved},
+        {"effects", "Effects", ht_section_effects, input->effects != NULL},
         {"scores", "Scores", ht_section_scores, evaluated},
         {"importance", "Feature importance", ht_section_importance, evaluated},
         {"confusion", "Confusion matrices", ht_section_confusion, evaluated},

@@ -16,6 +16,7 @@
 #include "report/recording.h"
 #include "report/start.h"
 #include "report/summary.h"
+#include "stats/effects.h"
 
 /* Any text may be NULL. */
 typedef struct {
@@ -52,6 +53,8 @@ typedef struct {
     const ht_evaluation *evaluation;
     const ht_labelled_rows *table; /* what was evaluated */
     const char *not_classified;    /* why there is a label but no evaluation */
+
+    const ht_effects *effects; /* its trials are the used ones, in order; or NULL */
 
     /* For the account of the method; NULL for `classify`. */
     const ht_smooth_settings *smoothing;

@@ -50,6 +50,7 @@ const char ht_report_style[] =
     ".contrast th,.contrast td{min-width:0;padding-block:.1rem;border:0}\n"
     ".contrast .plot{width:50%}\n"
     ".score{width:35%}\n"
+    ".effects{table-layout:fixed;min-width:34rem}.effects .plot{width:24%}.effects tr>:last-child{width:10%}\n"
     ".left-out td{min-width:5.5em}\n"
     "h1 .warning{padding-block:.2rem;vertical-align:middle;white-space:nowrap}\n"
     ".confusion{width:auto}\n"
