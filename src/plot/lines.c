@@ -61,6 +61,20 @@ static void draw_faint(GString *out, const ht_line_chart *chart, const ht_axis *
     ht_markup(out, "</g>");
 }
 
+/* They do not widen the axes: the band of two participants would flatten every line. */
+static void draw_bands(GString *out, const ht_line_chart *chart, const ht_axis *x,
+                       const ht_axis *y) {
+    for (size_t index = 0; index < chart->line_count; index++) {
+        const ht_line *line = &chart->lines[index];
+        if (!line->band_x)
+            continue;
+        ht_markup(out, "<path class=\"band\" fill=\"%s\" fill-opacity=\"0.22\" d=\"",
+                  line->pen.colour);
+        append_path_data(out, &(ht_line){line->band_x, line->band_y, .count = 2 * line->count}, x, y);
+        ht_markup(out, "Z\"/>\n");
+    }
+}
+
 static void draw_bold(GString *out, const ht_line_chart *chart, const ht_axis *x,
                       const ht_axis *y) {
     for (size_t index = 0; index < chart->line_count; index++) {
@@ -85,6 +99,7 @@ void ht_plot_lines(GString *out, const ht_line_chart *chart) {
     fit_axes(chart, &x, &y);
     ht_axes_begin(out, &x, &y, chart->title, chart->x_title, chart->y_title);
     draw_faint(out, chart, &x, &y);
+    draw_bands(out, chart, &x, &y);
     draw_bold(out, chart, &x, &y);
     ht_axes_end(out);
 }

@@ -10,6 +10,8 @@ typedef struct {
     size_t count;
     ht_pen pen;
     const char *name; /* a line with a name is bold and lies on top; the others are faint */
+    /* The outline of a band around a bold line, as 2 * `count` finite points; or NULL. */
+    const float *band_x, *band_y;
 } ht_line;
 
 typedef struct {

@@ -1,8 +1,9 @@
-/* Paths and speed profiles. A condition's mean is taken over all its trials at equal shares of each
- * movement's duration; only a sample of the trials themselves is drawn. */
+/* Paths and speed profiles, by the label and by each other factor: the means with their bands, over
+ * a sample of the trials themselves. */
 #include "core/order.h"
 #include "core/random.h"
 #include "plot/lines.h"
+#include "report/curves.h"
 #include "report/sections.h"
 #include "report/wording.h"
 
@@ -12,91 +13,69 @@ enum {
     MOST_TRIALS_DRAWN = 100
 };
 
-/* The curves that follow the positions. */
-enum {
-    SPEED = HT_MAX_AXES,
-    DEVIATION,
-    SECONDS,
-    PROGRESS,
-    CURVE_COUNT
-};
-
-/* Of one trial, or of a condition's mean. */
+/* The used trials. */
 typedef struct {
-    float values[CURVE_COUNT][HT_CURVE_POINTS];
-    const ht_condition *condition;
+    const ht_overview *overview;
+    ht_crossing crossing;
+    const ht_movement_summary **movements;
+    int *participants, *conditions;
+    ht_matrix *curves;
+    bool in_depth;
+} trial_set;
+
+/* Of one trial, or of a level's mean. */
+typedef struct {
+    ht_curves curves;
+    int level;
     bool is_mean;
-} curve_set;
+} drawn_curves;
 
+/* The charts of one factor. */
 typedef struct {
-    size_t trials, passed, drawn;
-    double sums[CURVE_COUNT][HT_CURVE_POINTS], counts[CURVE_COUNT][HT_CURVE_POINTS];
-} condition_tally;
+    const trial_set *trials;
+    const ht_factor *factor;
+    const ht_pen *pens;
+    const ht_mean_curves *means;
+    GArray *drawn;
+} chart_set;
 
-/* From the line through the first and last point; NaN where those are one. */
-static double deviation_at(const ht_movement_summary *movement, int point) {
-    double chord_squared = 0, offset_squared = 0, product = 0;
-    for (int axis = 0; axis < movement->axes; axis++) {
-        const float *position = movement->position[axis];
-        double chord = position[HT_CURVE_POINTS - 1] - position[0];
-        double offset = position[point] - position[0];
-        chord_squared += chord * chord;
-        offset_squared += offset * offset;
-        product += chord * offset;
-    }
-    return sqrt(fabs(offset_squared - product * product / chord_squared));
-}
-
-static curve_set curves_of(const ht_movement_summary *movement, const ht_condition *condition) {
-    curve_set curves = {.condition = condition};
-    for (int point = 0; point < HT_CURVE_POINTS; point++) {
-        double share = point / (HT_CURVE_POINTS - 1.0);
-        for (int axis = 0; axis < movement->axes; axis++)
-            curves.values[axis][point] = movement->position[axis][point];
-        curves.values[SPEED][point] = movement->speed[point];
-        curves.values[DEVIATION][point] = (float)deviation_at(movement, point);
-        curves.values[SECONDS][point] = (float)(share * movement->duration_seconds);
-        curves.values[PROGRESS][point] = (float)(share * 100);
-    }
-    return curves;
-}
-
-static void add_to_tally(condition_tally *tally, const curve_set *curves) {
-    for (int curve = 0; curve < CURVE_COUNT; curve++)
-        for (int point = 0; point < HT_CURVE_POINTS; point++)
-            if (isfinite(curves->values[curve][point])) {
-                tally->sums[curve][point] += curves->values[curve][point];
-                tally->counts[curve][point]++;
-            }
-}
-
-static curve_set mean_of(const condition_tally *tally, const ht_condition *condition) {
-    curve_set mean = {.condition = condition, .is_mean = true};
-    for (int curve = 0; curve < CURVE_COUNT; curve++)
-        for (int point = 0; point < HT_CURVE_POINTS; point++)
-            mean.values[curve][point] =
-                (float)(tally->sums[curve][point] / tally->counts[curve][point]);
-    return mean;
-}
-
-/* Tallies every trial and returns the curves of `most` per condition. They are picked at random,
- * since every nth trial could fall in step with the study's design. */
-static GArray *gather_trials(const ht_overview *overview, condition_tally *tallies, size_t most) {
-    GArray *drawn = g_array_new(false, false, sizeof(curve_set));
-    ht_random random = ht_random_stream(0, 0);
-    for (size_t i = 0; i < overview->input->trial_count; i++) {
-        const ht_movement_summary *movement = ht_used_movement(&overview->input->trials[i]);
-        if (!movement)
+static void gather_trials(trial_set *set) {
+    const ht_report_input *input = set->overview->input;
+    g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
+    size_t count = 0;
+    for (size_t i = 0; i < input->trial_count; i++) {
+        const ht_report_trial *trial = &input->trials[i];
+        if (trial->left_out)
             continue;
-        condition_tally *tally = &tallies[overview->condition_of[i]];
-        curve_set curves = curves_of(movement, &overview->conditions[overview->condition_of[i]]);
-        add_to_tally(tally, &curves);
-        if (ht_random_below(&random, tally->trials - tally->passed++) < most - tally->drawn) {
-            tally->drawn++;
-            g_array_append_val(drawn, curves);
+        char *name = (char *)(trial->participant ? trial->participant : "");
+        if (!g_hash_table_contains(numbers, name))
+            g_hash_table_insert(numbers, name, GUINT_TO_POINTER(g_hash_table_size(numbers)));
+        set->participants[count] = GPOINTER_TO_INT(g_hash_table_lookup(numbers, name));
+        set->conditions[count] = (int)set->overview->condition_of[i];
+        set->movements[count++] = trial->movement;
+        set->in_depth = set->in_depth && (!trial->movement || trial->movement->axes == 3);
+    }
+    set->crossing = input->effects ? input->effects->crossing
+                                   : (ht_crossing){count, set->participants,
+                                                   (int)g_hash_table_size(numbers), NULL, 0};
+}
+
+/* Up to `most` trials of each level. They are picked at random, since every nth trial could fall in
+ * step with the study's design. `counts` is per level. */
+static void pick_trials(chart_set *charts, const size_t *counts, size_t most) {
+    g_autofree size_t *passed = g_new0(size_t, charts->factor->level_count);
+    g_autofree size_t *picked = g_new0(size_t, charts->factor->level_count);
+    ht_random random = ht_random_stream(0, 0);
+    for (size_t i = 0; i < charts->trials->crossing.trial_count; i++) {
+        const ht_movement_summary *movement = charts->trials->movements[i];
+        int level = charts->factor->levels[i];
+        if (movement && level != HT_NO_LEVEL &&
+            ht_random_below(&random, counts[level] - passed[level]++) < most - picked[level]) {
+            picked[level]++;
+            drawn_curves own = {ht_curves_of(movement), level, false};
+            g_array_append_val(charts->drawn, own);
         }
     }
-    return drawn;
 }
 
 /* Where an axis may end so that a few wild trials do not flatten the rest; 0 for no need. */
@@ -105,12 +84,12 @@ static double axis_limit(const GArray *drawn, int curve) {
     size_t count = 0;
     double highest = 0, highest_mean = 0;
     for (size_t i = 0; i < drawn->len; i++) {
-        const curve_set *curves = &g_array_index(drawn, curve_set, i);
+        const drawn_curves *own = &g_array_index(drawn, drawn_curves, i);
         double peak = 0;
         for (int point = 0; point < HT_CURVE_POINTS; point++)
-            peak = fmax(peak, curves->values[curve][point]);
+            peak = fmax(peak, own->curves.values[curve][point]);
         highest = fmax(highest, peak);
-        if (curves->is_mean)
+        if (own->is_mean)
             highest_mean = fmax(highest_mean, peak);
         else
             peaks[count++] = peak;
@@ -120,97 +99,195 @@ static double axis_limit(const GArray *drawn, int curve) {
 }
 
 static char *axis_title(const ht_overview *overview, int curve) {
-    if (curve == PROGRESS || curve == SECONDS)
-        return g_strdup(curve == PROGRESS ? "time (% of the movement)" : "time from onset (s)");
-    const char *names[] = {"x", "y", "z", [SPEED] = "speed", [DEVIATION] = "distance"};
+    if (curve == HT_CURVE_PROGRESS)
+        return g_strdup("time (% of the movement)");
+    if (curve == HT_CURVE_SECONDS)
+        return g_strdup("time from onset (s)");
+    const char *names[] = {"x", "y",
+                           "z", [HT_CURVE_SPEED] = "speed", [HT_CURVE_DEVIATION] = "distance"};
     return g_strdup_printf("%s (%s%s)", names[curve], overview->length_unit,
-                           curve == SPEED ? "/s" : "");
+                           curve == HT_CURVE_SPEED ? "/s" : "");
 }
 
-static void append_figure(GString *page, const ht_overview *overview, const GArray *drawn,
-                          int across, int up, const char *title, const char *caption) {
-    g_autofree ht_line *lines = g_new(ht_line, drawn->len);
-    for (size_t i = 0; i < drawn->len; i++) {
-        const curve_set *curves = &g_array_index(drawn, curve_set, i);
-        lines[i] =
-            (ht_line){curves->values[across], curves->values[up], HT_CURVE_POINTS,
-                      curves->condition->pen, curves->is_mean ? curves->condition->name : NULL};
+/* `bands` has room for each level's. Returns whether there is any. */
+static bool fill_lines(const chart_set *charts, int across, int up, ht_line *lines,
+                       ht_band *bands) {
+    bool has_band = false;
+    for (size_t i = 0; i < charts->drawn->len; i++) {
+        const drawn_curves *own = &g_array_index(charts->drawn, drawn_curves, i);
+        ht_band *band = &bands[own->level];
+        lines[i] = (ht_line){own->curves.values[across], own->curves.values[up], HT_CURVE_POINTS,
+                             .pen = charts->pens[own->level],
+                             .name = own->is_mean ? charts->factor->level_names[own->level] : NULL};
+        if (own->is_mean &&
+            ht_mean_curves_band(charts->means, own->level, &own->curves, across, up, band)) {
+            lines[i].band_x = band->x;
+            lines[i].band_y = band->y;
+            has_band = true;
+        }
     }
+    return has_band;
+}
+
+static void append_figure(GString *page, const chart_set *charts, int across, int up,
+                          const char *title, const char *caption) {
+    const ht_overview *overview = charts->trials->overview;
+    g_autofree ht_line *lines = g_new(ht_line, charts->drawn->len);
+    g_autofree ht_band *bands = g_new(ht_band, charts->factor->level_count);
+    bool has_band = fill_lines(charts, across, up, lines, bands), is_path = up < HT_MAX_AXES;
     g_autofree char *x_title = axis_title(overview, across), *y_title = axis_title(overview, up);
-    bool is_path = up < HT_MAX_AXES;
     ht_line_chart chart = {title,
                            x_title,
                            y_title,
                            lines,
-                           drawn->len,
+                           charts->drawn->len,
                            .is_path = is_path,
                            .y_down = overview->input->in_video_pixels && up == 1,
                            .y_from_zero = !is_path,
-                           .x_limit = is_path ? 0 : axis_limit(drawn, across),
-                           .y_limit = is_path ? 0 : axis_limit(drawn, up)};
+                           .x_limit = is_path ? 0 : axis_limit(charts->drawn, across),
+                           .y_limit = is_path ? 0 : axis_limit(charts->drawn, up)};
     ht_markup(page, "<figure><h3>%s</h3>", title);
     ht_plot_lines(page, &chart);
-    ht_markup(page, "<figcaption>%s%s%s</figcaption></figure>\n", caption,
+    ht_markup(page, "<figcaption>%s%s%s", caption,
               chart.y_down ? " As in the video, y points down." : "",
               chart.x_limit > 0 || chart.y_limit > 0 ? " Some trials run off the chart." : "");
+    if (has_band)
+        ht_markup(page, " Bands: 95%% interval of the mean%s, over %s.",
+                  is_path ? " across the path" : "",
+                  charts->trials->crossing.participant_count == 1 ? "this one person's trials"
+                                                                  : "participants");
+    ht_markup(page, "</figcaption></figure>\n");
 }
 
-static void append_figures(GString *page, const ht_overview *overview, const GArray *drawn,
-                           bool in_depth) {
+/* Only the first factor, which has no `suffix` to its titles, gets all the figures. */
+static void append_figures(GString *page, const chart_set *charts, const char *suffix) {
     static const char on_paths[] = "Both axes have the same scale; a dot marks each mean's start.";
+    bool in_depth = charts->trials->in_depth;
+    const struct {
+        bool is_wanted;
+        int across, up;
+        const char *title, *caption;
+    } figures[] = {
+        {true, 0, 1, in_depth ? "Paths in x and y" : "Paths", on_paths},
+        {in_depth, 0, 2, "Paths in x and z", on_paths},
+        {in_depth, 2, 1, "Paths in z and y", on_paths},
+        {!suffix, HT_CURVE_PROGRESS, HT_CURVE_DEVIATION, "Distance from the straight path",
+         "On either side, so that movements in different directions do not cancel."},
+        {true, HT_CURVE_PROGRESS, HT_CURVE_SPEED, "Speed profiles",
+         "Each movement is stretched to the same duration."},
+        {!suffix, HT_CURVE_SECONDS, HT_CURVE_SPEED, "Speed in real time",
+         "Each mean profile is drawn over its mean duration."},
+    };
     ht_markup(page, "<div class=\"grid\">");
-    append_figure(page, overview, drawn, 0, 1, in_depth ? "Paths in x and y" : "Paths", on_paths);
-    if (in_depth) {
-        append_figure(page, overview, drawn, 0, 2, "Paths in x and z", on_paths);
-        append_figure(page, overview, drawn, 2, 1, "Paths in z and y", on_paths);
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
+        g_autofree char *title = g_strconcat(figures[i].title, suffix, NULL);
+        if (figures[i].is_wanted)
+            append_figure(page, charts, figures[i].across, figures[i].up, title,
+                          figures[i].caption);
     }
-    append_figure(page, overview, drawn, PROGRESS, DEVIATION, "Distance from the straight path",
-                  "On either side, so that movements in different directions do not cancel.");
-    append_figure(page, overview, drawn, PROGRESS, SPEED, "Speed profiles",
-                  "Each movement is stretched to the same duration.");
-    append_figure(page, overview, drawn, SECONDS, SPEED, "Speed in real time",
-                  "Each mean profile is drawn over its trials' mean duration.");
     ht_markup(page, "</div>\n");
 }
 
-static void append_note(GString *page, const ht_overview *overview, size_t drawn, size_t most) {
-    ht_markup(page, "<p class=\"note\">Bold lines are means over all trials; where movements go to "
-                    "different places, the mean runs between them. Faint lines are single trials");
-    if (drawn < overview->movement_count)
-        ht_markup(page, ": %zu of %zu, chosen at random, at most %zu%s", drawn,
+static void append_note(GString *page, const chart_set *charts, size_t most) {
+    const ht_overview *overview = charts->trials->overview;
+    ht_markup(page,
+              "<p class=\"note\">Bold lines are means%s; where movements go to different places, "
+              "the mean runs between them. Faint lines are single trials",
+              charts->trials->crossing.participant_count == 1
+                  ? " over all trials"
+                  : " in which each participant counts once");
+    if (charts->drawn->len < overview->movement_count)
+        ht_markup(page, ": %u of %zu, chosen at random, at most %zu%s", charts->drawn->len,
                   overview->movement_count, most,
-                  overview->condition_count > 1 ? " per condition" : "");
-    ht_markup(page, ". %s</p>\n",
+                  charts->factor->level_count > 1 ? " per condition" : "");
+    ht_markup(page, ". %s%s</p>\n",
+              overview->input->effects ? "Bands can overlap though everyone differs the same way "
+                                         "between conditions; the tests are under Effects. "
+                                       : "",
               overview->input->in_video_pixels
                   ? "Lengths are in pixels of the video, not calibrated."
                   : "The samples do not name their unit of length, so it is just called “units”.");
 }
 
-void ht_section_movements(GString *page, const ht_overview *overview) {
-    g_autofree condition_tally *tallies = g_new0(condition_tally, overview->condition_count);
-    bool in_depth = true;
-    for (size_t i = 0; i < overview->input->trial_count; i++) {
-        const ht_movement_summary *movement = ht_used_movement(&overview->input->trials[i]);
-        tallies[overview->condition_of[i]].trials += movement != NULL;
-        in_depth = in_depth && (!movement || movement->axes == 3);
-    }
-    size_t most = MAX(1, MOST_TRIALS_DRAWN / overview->condition_count);
-    g_autoptr(GArray) drawn = gather_trials(overview, tallies, most);
-    append_note(page, overview, drawn->len, most);
+static void append_factor(GString *page, const trial_set *trials, const ht_crossing *crossing,
+                          int index, const ht_pen *pens, bool is_first) {
+    const ht_factor *factor = &crossing->factors[index];
+    g_autoptr(ht_mean_curves) means = ht_mean_curves_new(crossing, index, trials->curves);
+    g_autoptr(GArray) drawn = g_array_new(false, false, sizeof(drawn_curves));
+    chart_set charts = {trials, factor, pens, means, drawn};
+    g_autofree size_t *counts = g_new0(size_t, factor->level_count);
+    for (size_t i = 0; i < crossing->trial_count; i++)
+        if (trials->movements[i] && factor->levels[i] != HT_NO_LEVEL)
+            counts[factor->levels[i]]++;
+    size_t most = MAX(1, MOST_TRIALS_DRAWN / factor->level_count);
+    pick_trials(&charts, counts, most);
+    if (is_first)
+        append_note(page, &charts, most);
 
-    ht_markup(page, "<p class=\"legend\">");
-    if (!overview->conditions[0].is_rest)
-        ht_markup(page, "<b><bdi>%s</bdi></b>", overview->input->label_name);
-    for (size_t i = 0; i < overview->condition_count; i++) {
-        if (tallies[i].trials == 0)
+    ht_markup(page, "<p class=\"legend%s\">", is_first ? "" : " further");
+    if (factor->name)
+        ht_markup(page, "<b><bdi>%s</bdi></b>", factor->name);
+    for (int level = 0; level < factor->level_count; level++) {
+        if (counts[level] == 0)
             continue;
-        curve_set mean = mean_of(&tallies[i], &overview->conditions[i]);
+        drawn_curves mean = {ht_mean_curves_at(means, level), level, true};
         g_array_append_val(drawn, mean);
         ht_markup(page, "<span>");
-        ht_plot_swatch(page, &mean.condition->pen);
+        ht_plot_swatch(page, &pens[level]);
         ht_markup(page, "<bdi>%s</bdi> <span class=\"note\">(%s)</span></span>",
-                  mean.condition->name, ht_counted(tallies[i].trials, "trial").text);
+                  factor->level_names[level], ht_counted(counts[level], "trial").text);
     }
     ht_markup(page, "</p>\n");
-    append_figures(page, overview, drawn, in_depth);
+    g_autofree char *suffix = is_first ? NULL : g_strconcat(" by ", factor->name, NULL);
+    append_figures(page, &charts, suffix);
+}
+
+/* In the colours of the rest of the page. `among` is the label's place among the factors, or -1. */
+static void append_conditions(GString *page, const trial_set *trials, int among) {
+    const ht_overview *overview = trials->overview;
+    g_autofree ht_pen *pens = g_new(ht_pen, overview->condition_count);
+    g_autofree const char **names = g_new(const char *, overview->condition_count);
+    for (size_t i = 0; i < overview->condition_count; i++) {
+        pens[i] = overview->conditions[i].pen;
+        names[i] = overview->conditions[i].name;
+    }
+    ht_crossing crossing = trials->crossing;
+    crossing.factor_count = among < 0 ? 1 : crossing.factor_count;
+    g_autofree ht_factor *factors = g_new(ht_factor, crossing.factor_count);
+    for (int i = 0; among >= 0 && i < crossing.factor_count; i++)
+        factors[i] = crossing.factors[i];
+    factors[MAX(among, 0)] =
+        (ht_factor){overview->conditions[0].is_rest ? NULL : overview->input->label_name,
+                    (int)overview->condition_count, names, trials->conditions};
+    crossing.factors = factors;
+    append_factor(page, trials, &crossing, MAX(among, 0), pens, true);
+}
+
+void ht_section_movements(GString *page, const ht_overview *overview) {
+    g_autofree const ht_movement_summary **movements =
+        g_new(const ht_movement_summary *, overview->used);
+    g_autofree int *participants = g_new(int, overview->used);
+    g_autofree int *conditions = g_new(int, overview->used);
+    trial_set trials = {overview, {0}, movements, participants, conditions, .in_depth = true};
+    gather_trials(&trials);
+    g_autoptr(ht_matrix) curves = trials.curves = ht_curves_matrix(movements, overview->used);
+
+    const ht_crossing *crossing = &trials.crossing;
+    const char *label = overview->input->label_name;
+    int among = crossing->factor_count - 1;
+    while (among >= 0 && g_strcmp0(crossing->factors[among].name, label) != 0)
+        among--;
+    bool has_conditions = label || crossing->factor_count == 0;
+    if (has_conditions)
+        append_conditions(page, &trials, among);
+    for (int i = 0; i < crossing->factor_count; i++) {
+        if (i == among)
+            continue;
+        const ht_factor *factor = &crossing->factors[i];
+        g_autofree ht_pen *pens = g_new(ht_pen, factor->level_count);
+        bool ordered = ht_all_numbers(factor->level_names, factor->level_count);
+        for (int level = 0; level < factor->level_count; level++)
+            pens[level] = ht_pen_of_group(level, factor->level_count, ordered);
+        append_factor(page, &trials, crossing, i, pens, !has_conditions && i == 0);
+    }
 }

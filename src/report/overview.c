@@ -4,24 +4,25 @@
 
 #include <string.h>
 
-static bool is_number(const char *name) {
+bool ht_all_numbers(const char *const *names, size_t count) {
     double value;
     char mark;
-    return ht_cell_number(name, &value, &mark);
+    for (size_t i = 0; i < count; i++)
+        if (!ht_cell_number(names[i], &value, &mark))
+            return false;
+    return true;
 }
 
 /* The label's values in display order. None if there are too many for them to be conditions. */
 static GPtrArray *condition_names(const ht_report_input *input, bool *ordered) {
     GPtrArray *names = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    *ordered = true;
     for (size_t i = 0; input->label_name && i < input->trial_count; i++) {
         char *name = (char *)input->trials[i].condition;
-        if (name && *name && g_hash_table_add(seen, name)) {
+        if (name && *name && g_hash_table_add(seen, name))
             g_ptr_array_add(names, name);
-            *ordered = *ordered && is_number(name);
-        }
     }
+    *ordered = ht_all_numbers((const char *const *)names->pdata, names->len);
     if (names->len > HT_MAX_CLASSES && !input->evaluation)
         g_ptr_array_set_size(names, 0);
     g_ptr_array_sort(names, ht_compare_cells);

@@ -33,6 +33,9 @@ ht_overview *ht_overview_new(const ht_report_input *input);
 void ht_overview_free(ht_overview *overview);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_overview, ht_overview_free)
 
+/* Such names have an order, which their colours follow. */
+bool ht_all_numbers(const char *const *names, size_t count);
+
 /* NULL for a trial that was left out. */
 static inline const ht_movement_summary *ht_used_movement(const ht_report_trial *trial) {
     return trial->left_out ? NULL : trial->movement;

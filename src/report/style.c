@@ -23,6 +23,7 @@ const char ht_report_style[] =
     "font-size:.93rem}\n"
     ".caution{color:#7a5600}\n"
     ".legend{display:flex;flex-wrap:wrap;gap:.1rem 1.4rem;break-after:avoid}\n"
+    ".legend.further{margin-top:1.8rem}\n"
     ".swatch{margin-right:.45em}\n"
     ".grid{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(100%,20rem),1fr));"
     "gap:.6rem 2rem;align-items:start}\n"

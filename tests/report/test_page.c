@@ -67,6 +67,18 @@ static void bold_curves_are_the_means_of_the_used_trials(G_GNUC_UNUSED void **st
     assert_contains(speeds->text->str, "px/s");
 }
 
+static void bands_are_intervals_over_participants(G_GNUC_UNUSED void **state) {
+    g_autoptr(made_up_study) study = made_up_study_new(depths, 40);
+    g_autoptr(element) page = render(study);
+    const element *speeds = element_at(page, ".chart", 2), *band = element_at(speeds, ".band", 0);
+    /* Four participants peak at 1100 - 6, - 2, + 2 and + 6, and t(3) is 3.182. */
+    double margin = 3.182 * sqrt(80.0 / 3 / 4);
+    assert_close(chart_reading(speeds, band, HT_CURVE_POINTS / 2, ".y-tick"), 1100 + margin, 0.8);
+    assert_close(chart_reading(speeds, band, 3 * HT_CURVE_POINTS / 2, ".y-tick"), 1100 - margin,
+                 0.8);
+    assert_contains(element_text(page, "figcaption", 2), "over participants");
+}
+
 static void mirrored_detours_do_not_cancel_and_durations_show(G_GNUC_UNUSED void **state) {
     g_autoptr(made_up_study) study = made_up_study_new(depths, 4);
     for (size_t i = 0; i < study->input.trial_count; i++)
@@ -229,6 +241,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_summary_samples_the_movement_evenly_in_time),
         cmocka_unit_test(bold_curves_are_the_means_of_the_used_trials),
+        cmocka_unit_test(bands_are_intervals_over_participants),
         cmocka_unit_test(mirrored_detours_do_not_cancel_and_durations_show),
         cmocka_unit_test(samples_have_no_unit_y_up_and_perhaps_depth),
         cmocka_unit_test(one_wild_trial_does_not_flatten_the_speeds),
