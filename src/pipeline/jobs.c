@@ -171,7 +171,9 @@ bool ht_run_study(const char *input, const char *out_folder, const ht_settings *
     if ((settings->columns.label || settings->columns.factors) &&
         !(ht_outcomes_count(results->outcomes, HT_FATE_USED) > 0 &&
           ht_results_read_features(results, features_path, &obstacle) &&
-          ht_results_choose_rows(results, &obstacle) && ht_results_find_effects(results, &obstacle) && (!settings->columns.label || ht_results_classify(results, &obstacle))))
+          ht_results_choose_rows(results, &obstacle) &&
+          ht_results_find_effects(results, &obstacle) &&
+          (!settings->columns.label || ht_results_classify(results, &obstacle))))
         results->not_classified = obstacle;
     if (!write_results(job, answer, error) || !ht_outcomes_check(results->outcomes, error))
         return false;
@@ -191,9 +193,11 @@ bool ht_classify_table(const char *input, const char *out_folder, const ht_setti
         !ht_table_check_repeats(results->features, error))
         return false;
     results->outcomes = ht_outcomes_of_rows(results->features, settings->columns.label);
-    return ht_factors_check(results->features, &settings->columns, false, error) && ht_results_choose_rows(results, error) && ht_results_find_effects(results, error) &&
+    return ht_factors_check(results->features, &settings->columns, false, error) &&
+           ht_results_choose_rows(results, error) && ht_results_find_effects(results, error) &&
            ht_output_claim(out_folder, job->command, input, job->file_names, error) &&
-           (!settings->columns.label || ht_results_classify(results, error)) && write_results(job, answer, error);
+           (!settings->columns.label || ht_results_classify(results, error)) &&
+           write_results(job, answer, error);
 }
 
 typedef struct {

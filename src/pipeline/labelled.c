@@ -14,7 +14,10 @@ const ht_option ht_column_options[] = {
     {"features", "LIST",
      "the columns to learn from, separated by commas (default: the measured features)",
      HT_OPTION_TEXT, .offset = offsetof(ht_column_settings, features)},
-    {"factors", "LIST", "the columns whose effects on each feature are tested, separated by commas (default: the label)", HT_OPTION_TEXT, .offset = offsetof(ht_column_settings, factors)},
+    {"factors", "LIST",
+     "the columns whose effects on each feature are tested, separated by commas (default: the "
+     "label)",
+     HT_OPTION_TEXT, .offset = offsetof(ht_column_settings, factors)},
     {0},
 };
 
@@ -41,7 +44,8 @@ static bool choose_rows(ht_labelled *labelled, const ht_table *table,
     labelled->group_column = ht_header_find(header, "participant");
     labelled->exclude_column = ht_header_find(header, "exclude");
     labelled->label_column = HT_NO_COLUMN;
-    if ((settings->label && !ht_header_require(header, settings->label, &labelled->label_column, error)) ||
+    if ((settings->label &&
+         !ht_header_require(header, settings->label, &labelled->label_column, error)) ||
         (settings->group &&
          !ht_header_require(header, settings->group, &labelled->group_column, error)))
         return false;
@@ -49,8 +53,9 @@ static bool choose_rows(ht_labelled *labelled, const ht_table *table,
     for (size_t row = 0; row < table->rows; row++)
         has_groups |= *ht_table_cell(table, row, labelled->group_column) != '\0';
     for (size_t row = 0; row < table->rows; row++)
-        if ((!settings->label || (*ht_table_cell(table, row, labelled->label_column) &&
-            (!has_groups || *ht_table_cell(table, row, labelled->group_column)))) &&
+        if ((!settings->label ||
+             (*ht_table_cell(table, row, labelled->label_column) &&
+              (!has_groups || *ht_table_cell(table, row, labelled->group_column)))) &&
             !ht_cell_excludes(ht_table_cell(table, row, labelled->exclude_column)))
             g_array_append_val(labelled->table_rows, row);
     return true;
@@ -94,9 +99,13 @@ static ht_labelled *label_rows(const ht_table *table, const ht_column_settings *
         !ht_levels_check(table, labelled->table_rows, labelled->group_column, false, error))
         return NULL;
     g_autoptr(GPtrArray) group_names = g_ptr_array_new();
-    ht_levels_code(table, labelled->table_rows, labelled->label_column, labelled->class_names, labelled->classes);
-    ht_levels_code(table, labelled->table_rows, labelled->group_column, group_names, labelled->groups);
-    return !settings->label || check_classes(labelled, table->header, error) ? g_steal_pointer(&labelled) : NULL;
+    ht_levels_code(table, labelled->table_rows, labelled->label_column, labelled->class_names,
+                   labelled->classes);
+    ht_levels_code(table, labelled->table_rows, labelled->group_column, group_names,
+                   labelled->groups);
+    return !settings->label || check_classes(labelled, table->header, error)
+               ? g_steal_pointer(&labelled)
+               : NULL;
 }
 
 static const ht_feature *feature_called(const char *name, size_t count) {
@@ -283,7 +292,7 @@ ht_labelled *ht_labelled_new(const ht_table *table, const ht_column_settings *se
     if (!read_features(labelled, table, error))
         return NULL;
     if (settings->label)
-    note_choices(labelled, header, only_measured, progress);
+        note_choices(labelled, header, only_measured, progress);
     labelled->rows = (ht_labelled_rows){
         .features = labelled->features,
         .feature_names = (const char *const *)labelled->feature_names->pdata,

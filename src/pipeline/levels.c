@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-void ht_levels_code(const ht_table *table, const GArray *rows, int column,
-                        GPtrArray *levels, GArray *codes) {
+void ht_levels_code(const ht_table *table, const GArray *rows, int column, GPtrArray *levels,
+                    GArray *codes) {
     g_autoptr(GHashTable) code_of = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint row = 0; row < rows->len; row++) {
         char *cell = (char *)ht_table_cell(table, g_array_index(rows, size_t, row), column);
@@ -32,7 +32,7 @@ static char *spelling_key(const char *text, bool by_value) {
 }
 
 bool ht_levels_check(const ht_table *table, const GArray *rows, int column, bool by_value,
-                           ht_error *error) {
+                     ht_error *error) {
     g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < rows->len; i++) {
         size_t row = g_array_index(rows, size_t, i);

@@ -64,13 +64,11 @@ static void draw_faint(GString *out, const ht_line_chart *chart, const ht_axis *
 /* They do not widen the axes: the band of two participants would flatten every line. */
 static void draw_bands(GString *out, const ht_line_chart *chart, const ht_axis *x,
                        const ht_axis *y) {
-    for (size_t index = 0; index < chart->line_count; index++) {
-        const ht_line *line = &chart->lines[index];
-        if (!line->band_x)
-            continue;
+    for (size_t index = 0; index < chart->band_count; index++) {
+        const ht_line *line = &chart->bands[index];
         ht_markup(out, "<path class=\"band\" fill=\"%s\" fill-opacity=\"0.22\" d=\"",
                   line->pen.colour);
-        append_path_data(out, &(ht_line){line->band_x, line->band_y, .count = 2 * line->count}, x, y);
+        append_path_data(out, line, x, y);
         ht_markup(out, "Z\"/>\n");
     }
 }

@@ -10,8 +10,6 @@ typedef struct {
     size_t count;
     ht_pen pen;
     const char *name; /* a line with a name is bold and lies on top; the others are faint */
-    /* The outline of a band around a bold line, as 2 * `count` finite points; or NULL. */
-    const float *band_x, *band_y;
 } ht_line;
 
 typedef struct {
@@ -24,6 +22,8 @@ typedef struct {
     bool y_from_zero; /* the y axis includes 0 */
                       /* If above 0, the axis need go no higher; lines are cut at its end. */
     double x_limit, y_limit;
+    const ht_line *bands; /* outlines, of finite points, that are filled below the bold lines */
+    size_t band_count;
 } ht_line_chart;
 
 void ht_plot_lines(GString *out, const ht_line_chart *chart);

@@ -98,9 +98,9 @@ bool ht_mean_curves_band(const ht_mean_curves *all, int level, const ht_curves *
         ht_moments offsets = {0};
         for (size_t unit = 0; unit < all->units->rows; unit++)
             if (all->unit_levels[unit] == level)
-                ht_moments_add(&offsets,
-                               normal_x * HT_AT(all->units, unit, across * HT_CURVE_POINTS + point) +
-                                   normal_y * HT_AT(all->units, unit, up * HT_CURVE_POINTS + point));
+                ht_moments_add(
+                    &offsets, normal_x * HT_AT(all->units, unit, across * HT_CURVE_POINTS + point) +
+                                  normal_y * HT_AT(all->units, unit, up * HT_CURVE_POINTS + point));
         if (offsets.count < 2)
             return false;
         if (offsets.count != reach_count)

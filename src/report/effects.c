@@ -36,7 +36,10 @@ char *ht_effects_finding(const ht_overview *overview) {
         if (count > 0)
             g_string_append_printf(text, "%s%s%s with %s", text->len ? ", " : "",
                                    ht_counted(count, "feature").text,
-                                   text->len ? "" : count == 1 ? " differs" : " differ", name);
+                                   text->len    ? ""
+                                   : count == 1 ? " differs"
+                                                : " differ",
+                                   name);
     }
     if (text->len == 0)
         g_string_append(text, "No effect survives the correction for false discoveries");
@@ -86,7 +89,8 @@ static void append_effect(GString *page, const ht_overview *overview, int factor
     ht_html_bar_cell(page, &bar);
     ht_markup(page, "<td class=\"number\">%s<small>%s to %s</small></td>",
               ht_fixed(bar.value, 2).text, ht_fixed(bar.low, 2).text, ht_fixed(bar.high, 2).text);
-    ht_html_number_cell(page, effect->q_value < 0.001 ? "<0.001" : ht_p_value(effect->q_value).text);
+    ht_html_number_cell(page,
+                        effect->q_value < 0.001 ? "<0.001" : ht_p_value(effect->q_value).text);
     ht_markup(page, "</tr>\n");
 }
 

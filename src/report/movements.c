@@ -109,32 +109,32 @@ static char *axis_title(const ht_overview *overview, int curve) {
                            curve == HT_CURVE_SPEED ? "/s" : "");
 }
 
-/* `bands` has room for each level's. Returns whether there is any. */
-static bool fill_lines(const chart_set *charts, int across, int up, ht_line *lines,
-                       ht_band *bands) {
-    bool has_band = false;
+/* `outlines` and `bands` have room for each level's. Returns the number of bands. */
+static size_t fill_lines(const chart_set *charts, int across, int up, ht_line *lines,
+                         ht_band *outlines, ht_line *bands) {
+    size_t count = 0;
     for (size_t i = 0; i < charts->drawn->len; i++) {
         const drawn_curves *own = &g_array_index(charts->drawn, drawn_curves, i);
-        ht_band *band = &bands[own->level];
+        ht_band *outline = &outlines[own->level];
         lines[i] = (ht_line){own->curves.values[across], own->curves.values[up], HT_CURVE_POINTS,
-                             .pen = charts->pens[own->level],
-                             .name = own->is_mean ? charts->factor->level_names[own->level] : NULL};
+                             charts->pens[own->level],
+                             own->is_mean ? charts->factor->level_names[own->level] : NULL};
         if (own->is_mean &&
-            ht_mean_curves_band(charts->means, own->level, &own->curves, across, up, band)) {
-            lines[i].band_x = band->x;
-            lines[i].band_y = band->y;
-            has_band = true;
-        }
+            ht_mean_curves_band(charts->means, own->level, &own->curves, across, up, outline))
+            bands[count++] =
+                (ht_line){outline->x, outline->y, G_N_ELEMENTS(outline->x), lines[i].pen, NULL};
     }
-    return has_band;
+    return count;
 }
 
 static void append_figure(GString *page, const chart_set *charts, int across, int up,
                           const char *title, const char *caption) {
     const ht_overview *overview = charts->trials->overview;
     g_autofree ht_line *lines = g_new(ht_line, charts->drawn->len);
-    g_autofree ht_band *bands = g_new(ht_band, charts->factor->level_count);
-    bool has_band = fill_lines(charts, across, up, lines, bands), is_path = up < HT_MAX_AXES;
+    g_autofree ht_band *outlines = g_new(ht_band, charts->factor->level_count);
+    g_autofree ht_line *bands = g_new(ht_line, charts->factor->level_count);
+    size_t band_count = fill_lines(charts, across, up, lines, outlines, bands);
+    bool is_path = up < HT_MAX_AXES;
     g_autofree char *x_title = axis_title(overview, across), *y_title = axis_title(overview, up);
     ht_line_chart chart = {title,
                            x_title,
@@ -145,13 +145,15 @@ static void append_figure(GString *page, const chart_set *charts, int across, in
                            .y_down = overview->input->in_video_pixels && up == 1,
                            .y_from_zero = !is_path,
                            .x_limit = is_path ? 0 : axis_limit(charts->drawn, across),
-                           .y_limit = is_path ? 0 : axis_limit(charts->drawn, up)};
+                           .y_limit = is_path ? 0 : axis_limit(charts->drawn, up),
+                           .bands = bands,
+                           .band_count = band_count};
     ht_markup(page, "<figure><h3>%s</h3>", title);
     ht_plot_lines(page, &chart);
     ht_markup(page, "<figcaption>%s%s%s", caption,
               chart.y_down ? " As in the video, y points down." : "",
               chart.x_limit > 0 || chart.y_limit > 0 ? " Some trials run off the chart." : "");
-    if (has_band)
+    if (band_count > 0)
         ht_markup(page, " Bands: 95%% interval of the mean%s, over %s.",
                   is_path ? " across the path" : "",
                   charts->trials->crossing.participant_count == 1 ? "this one person's trials"

@@ -6,7 +6,8 @@
 #include <math.h>
 
 static const double TAIL = 0.025;
-/* Past this noncentrality only the denominator varies, so intervals just scale with the statistic. */
+/* Past this noncentrality only the denominator varies, so intervals just scale with the statistic.
+ */
 static const double HUGE_NONCENTRALITY = 1e6;
 
 static double log_gamma(double value) {

@@ -1,4 +1,5 @@
-/* Tests of whether means differ between the levels of a factor. docs/effects.md has the formulas. */
+/* Tests of whether means differ between the levels of a factor. docs/effects.md has the formulas.
+ */
 #ifndef HT_STATS_TESTS_H
 #define HT_STATS_TESTS_H
 

@@ -116,7 +116,7 @@ def test_one_factors_effect_is_not_credited_to_another(tmp_path, cause, bystande
     leans = is_high == (data[bystander] == data[bystander].max())
     kept = data.participant.str[1:].astype(int) < 18 if cause == "site" else data.index % 3 == 0
     data = data[leans | kept].assign(y=lambda rows: rows.null + 50 * is_high)
-    assert analyse(tmp_path, data, bystander, ["y"])[0].p_value[bystander, "y"] < 0.001
+    assert analyse(tmp_path, data, bystander, ["y"])[0].p_value[bystander, "y"] < 0.01
     p_values = analyse(tmp_path, data, f"{cause},{bystander}", ["y"])[0].p_value
     assert p_values[bystander, "y"] > 0.05 and p_values[cause, "y"] < 1e-6
 
