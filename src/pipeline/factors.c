@@ -119,10 +119,22 @@ static bool code_participants(ht_factor_table *made, const ht_table *table,
     return true;
 }
 
+/* No model learns from these, as they may give the label away, but their effects matter. */
+static void add_target_features(ht_factor_table *made, const ht_header *header, GArray *columns) {
+    int found[HT_MAX_FEATURES];
+    for (size_t i = 0, count = ht_feature_columns(header, found); i < count; i++)
+        if (ht_feature_at(i)->uses_target && found[i] != HT_NO_COLUMN) {
+            g_array_append_val(columns, found[i]);
+            g_ptr_array_add(made->feature_names, (char *)ht_feature_at(i)->name);
+        }
+}
+
 static bool read_features(ht_factor_table *made, const ht_table *table, const ht_labelled *labelled,
-                          ht_error *error) {
+                          bool are_named, ht_error *error) {
     g_autoptr(GArray) columns = g_array_copy(labelled->feature_columns);
     g_ptr_array_extend(made->feature_names, labelled->feature_names, NULL, NULL);
+    if (!are_named)
+        add_target_features(made, table->header, columns);
     made->features = ht_matrix_new(labelled->table_rows->len, columns->len);
     for (size_t row = 0; row < made->features->rows; row++)
         for (size_t i = 0; i < columns->len; i++)
@@ -142,7 +154,7 @@ ht_factor_table *ht_factor_table_new(const ht_table *table, const ht_labelled *l
     made->owned = g_ptr_array_new_with_free_func(g_free);
     made->feature_names = g_ptr_array_new();
     if (!code_participants(made, table, labelled, error) ||
-        !read_features(made, table, labelled, error))
+        !read_features(made, table, labelled, settings->features != NULL, error))
         return NULL;
     g_auto(GStrv) names = factor_names(settings);
     for (char **name = names; *name; name++) {

@@ -278,7 +278,7 @@ ht_labelled *ht_labelled_new(const ht_table *table, const ht_column_settings *se
         (settings->features && !take_named(labelled, header, settings->features, 0, error)))
         return NULL;
     if (!settings->features)
-        take_measured(labelled, table, progress);
+        take_measured(labelled, table, settings->label ? progress : NULL);
     bool only_measured = !settings->features && labelled->feature_columns->len > 0;
     if (!settings->features && !only_measured)
         take_numeric(labelled, table);

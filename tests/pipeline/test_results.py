@@ -9,6 +9,7 @@ from program import handtrace, shared
 from studies import FAST, QUICK, as_csv, files_in, record, study_rows, table, write_study
 
 SCORE_FILES = ["scores.csv", "importance.csv", "confusion.csv", "predictions.csv"]
+EFFECT_FILES = ["effects.csv", "means.csv"]
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def test_run_writes_the_same_bytes_for_any_threads_and_classify_agrees(study, ou
     options = ["--label", "Target", *QUICK]
     result = handtrace("run", study, "-o", out, *options, "--threads", 1)
     files, run = files_in(out), record(out)
-    assert set(files) == {*SCORE_FILES, "features.csv", "report.html", "run.json"}
+    assert set(files) == {*SCORE_FILES, *EFFECT_FILES, "features.csv", "report.html", "run.json"}
     assert run["classification"]["verdict"] == "told_apart"
     assert "weight" not in run["classification"]["features"]
     assert run["counts_by_condition"]["far"]["used"] == 12
@@ -38,7 +39,9 @@ def test_run_writes_the_same_bytes_for_any_threads_and_classify_agrees(study, ou
     handtrace("run", study, "-o", out, *options, "--threads", 3)
     assert files_in(out) == files
     handtrace("classify", out / "features.csv", "-o", tmp_path / "again", *options)
-    assert all(files_in(tmp_path / "again")[name] == files[name] for name in SCORE_FILES)
+    assert all(
+        files_in(tmp_path / "again")[name] == files[name] for name in SCORE_FILES + EFFECT_FILES
+    )
 
 
 def test_earlier_results_go_and_other_files_stay(study, out):
@@ -153,7 +156,7 @@ def test_conditions_sort_as_people_count(tmp_path, out):
     path = foreign_table(tmp_path / "in.csv", relabel)
     handtrace("classify", path, "-o", out, "--label", "hand", *QUICK)
     assert list(dict.fromkeys(row["true"] for row in table(out / "confusion.csv"))) == names
-    page = (out / "report.html").read_text()
+    page = (out / "report.html").read_text().split('id="confusion"')[1]
     assert sorted(names, key=lambda name: page.index(f"<bdi>{name}</bdi>")) == names
 
 
