@@ -1,10 +1,10 @@
 /* A balanced random forest: each tree is grown on a bootstrap sample with equally many draws from
  * every class, and has one vote. Merely weighting the rows would not do: a deep tree gives nearly
  * every training row a leaf of its own whatever its weight, and so still favours the large class.
- */
+ * Without class weights the sample is the ordinary bootstrap. */
 #include "classifiers/model.h"
+#include "classifiers/random_tree.h"
 #include "classifiers/strata.h"
-#include "classifiers/tree.h"
 #include "core/order.h"
 
 #include <string.h>
@@ -52,24 +52,31 @@ static int draws_per_class(const ht_strata *by_class) {
     return (int)MAX(sizes[(count - 1) / 2], MIN(LEAST_DRAWS, sizes[count - 1]));
 }
 
+static void draw_sample(const ht_strata *strata, int draws, ht_random *random, int *weights) {
+    memset(weights, 0, strata->starts[strata->count] * sizeof *weights);
+    for (int stratum = 0; stratum < strata->count; stratum++) {
+        const int *rows = ht_stratum_rows(strata, stratum);
+        int size = ht_stratum_size(strata, stratum);
+        for (int draw = 0; size > 0 && draw < draws; draw++)
+            weights[rows[ht_random_below(random, size)]]++;
+    }
+}
+
 static void *fit(const void *shared, const int *classes, int class_count, ht_random *random) {
-    const prepared_forest *prepared = shared;
-    const ht_bins *bins = prepared->bins;
-    g_auto(ht_strata) by_class = ht_strata_make(classes, bins->rows, class_count);
-    int draws = draws_per_class(&by_class);
-    int leaf_size = CLAMP(draws / LEAST_LEAVES_PER_CLASS, 1, prepared->settings.leaf_size);
+    const ht_model_settings *settings = &((const prepared_forest *)shared)->settings;
+    const ht_bins *bins = ((const prepared_forest *)shared)->bins;
+    g_autofree int *weights = g_new0(int, bins->rows);
+    /* The weights are still 0, which as keys make one stratum of all rows. */
+    g_auto(ht_strata) strata = ht_balances_classes(settings)
+                                   ? ht_strata_make(classes, bins->rows, class_count)
+                                   : ht_strata_make(weights, bins->rows, 1);
+    int draws = draws_per_class(&strata);
+    int leaf_size = CLAMP(draws / LEAST_LEAVES_PER_CLASS, 1, settings->leaf_size);
     g_autoptr(ht_tree_grower) grower =
-        ht_tree_grower_new(bins, classes, class_count, leaf_size, random);
-    g_autofree int *weights = g_new(int, bins->rows);
-    forest grown = {g_ptr_array_new_with_free_func(g_free), g_new0(double, bins->columns)};
-    for (int tree = 0; tree < prepared->settings.trees; tree++) {
-        memset(weights, 0, bins->rows * sizeof *weights);
-        for (int label = 0; label < class_count; label++) {
-            const int *rows = ht_stratum_rows(&by_class, label);
-            int size = ht_stratum_size(&by_class, label);
-            for (int draw = 0; size > 0 && draw < draws; draw++)
-                weights[rows[ht_random_below(random, size)]]++;
-        }
+        ht_tree_grower_new(bins, classes, class_count, leaf_size, settings->max_depth, random);
+    forest grown = {g_ptr_array_new_with_free_func(ht_tree_free), g_new0(double, bins->columns)};
+    for (int tree = 0; tree < settings->trees; tree++) {
+        draw_sample(&strata, draws, random, weights);
         g_ptr_array_add(grown.trees, ht_tree_grow(grower, weights, grown.impurity));
     }
     return g_memdup2(&grown, sizeof grown);
@@ -85,14 +92,29 @@ static void free_fitted(void *fitted) {
 static void predict(const void *fitted, const ht_matrix *rows, int *classes, ht_matrix *support) {
     const GPtrArray *trees = ((const forest *)fitted)->trees;
     memset(support->values, 0, support->rows * support->columns * sizeof(double));
-    for (guint tree = 0; tree < trees->len; tree++)
-        ht_tree_vote(trees->pdata[tree], rows, 1.0 / trees->len, support);
+    g_autofree uint32_t *leaves = g_new(uint32_t, rows->rows);
+    for (guint i = 0; i < trees->len; i++) {
+        const ht_tree *tree = trees->pdata[i];
+        double vote = 1.0 / trees->len;
+        ht_tree_descend(tree, rows, leaves);
+        for (size_t row = 0; row < rows->rows; row++)
+            HT_AT(support, row, tree->nodes[leaves[row]].label) += vote;
+    }
     for (size_t row = 0; row < rows->rows; row++)
         classes[row] = ht_winning_class(&HT_AT(support, row, 0), (int)support->columns);
 }
 
 static const double *impurity(const void *fitted) {
     return ((const forest *)fitted)->impurity;
+}
+
+static json_t *save(const void *fitted) {
+    return ht_trees_save(((const forest *)fitted)->trees);
+}
+
+static void *load(const json_t *saved, size_t columns, int class_count, ht_error *error) {
+    forest grown = {ht_trees_load(saved, columns, class_count, 0, error), NULL};
+    return grown.trees ? g_memdup2(&grown, sizeof grown) : NULL;
 }
 
 const ht_model ht_forest_model = {
@@ -104,6 +126,8 @@ const ht_model ht_forest_model = {
     .fit = fit,
     .predict = predict,
     .impurity = impurity,
+    .save = save,
+    .load = load,
     .free_fitted = free_fitted,
     .free_prepared = free_prepared,
 };

@@ -1,7 +1,11 @@
 /* The table of models, and their tuning grids. */
 #include "classifiers/model.h"
 
-static const ht_model *const models[] = {&ht_svm_model, &ht_forest_model};
+static const ht_model *const models[] = {
+    &ht_svm_model,         &ht_linear_svm_model, &ht_polynomial_svm_model,
+    &ht_sigmoid_svm_model, &ht_forest_model,     &ht_mlp_model,
+    &ht_tree_model,        &ht_knn_model,        &ht_xgboost_model,
+};
 G_STATIC_ASSERT(G_N_ELEMENTS(models) <= HT_MAX_MODELS);
 
 const ht_choice *ht_model_choice(size_t index) {

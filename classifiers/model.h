@@ -41,7 +41,9 @@ typedef struct {
     void (*free_prepared)(void *prepared);
 } ht_model;
 
-extern const ht_model ht_forest_model, ht_svm_model;
+extern const ht_model ht_svm_model, ht_linear_svm_model, ht_polynomial_svm_model,
+    ht_sigmoid_svm_model, ht_forest_model, ht_mlp_model, ht_tree_model, ht_knn_model,
+    ht_xgboost_model;
 
 enum {
     HT_MAX_MODELS = 16 /* room for every model, since a list names none twice */

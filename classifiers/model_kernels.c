@@ -69,24 +69,90 @@ static inline ht_floats exp_of_negative(ht_floats x) {
     return (ht_floats)((ht_ints)series - (halvings << 23));
 }
 
-static void rbf(const float *point, const float *blocks, size_t block_count, size_t columns,
-                float gamma, float *similarities) {
-    enum {
-        SUMS = 4
-    };
-    for (size_t first = 0; first < block_count * HT_RBF_BLOCK; first += SUMS * HT_FLOAT_LANES) {
-        size_t within = first % HT_RBF_BLOCK;
-        const float *others = blocks + (first - within) * columns + within;
-        ht_floats squares[SUMS] = {{0}};
-        for (size_t column = 0; column < columns; column++, others += HT_RBF_BLOCK)
-            for (int i = 0; i < SUMS; i++) {
-                ht_floats step = ht_load_floats(others + i * HT_FLOAT_LANES) - point[column];
-                squares[i] += step * step;
-            }
-        for (int i = 0; i < SUMS; i++)
-            ht_store_floats(similarities + first + i * HT_FLOAT_LANES,
-                            exp_of_negative(squares[i] * gamma));
+static inline ht_floats limited_power(ht_floats base, int degree) {
+    const ht_floats largest = (ht_floats){0} + 1e30F;
+    ht_floats power = base;
+    for (int i = 1; i < degree; i++)
+        power *= base;
+    power = ht_select_floats(power < largest, power, largest);
+    return ht_select_floats(power > -largest, power, -largest);
+}
+
+static inline ht_floats hyperbolic_tangent(ht_floats x) {
+    ht_floats decay = exp_of_negative(2 * ht_abs_floats(x)), size = (1 - decay) / (1 + decay);
+    return ht_select_floats(x < 0, -size, size);
+}
+
+static inline ht_floats likeness_of(const ht_likeness *likeness, ht_floats sum) {
+    switch (likeness->kind) {
+    case HT_LIKENESS_RBF:
+        return exp_of_negative(sum * likeness->gamma);
+    case HT_LIKENESS_POLYNOMIAL:
+        return limited_power(sum * likeness->gamma + likeness->offset, likeness->degree);
+    case HT_LIKENESS_SIGMOID:
+        return hyperbolic_tangent(sum * likeness->gamma + likeness->offset);
+    default:
+        return sum;
     }
 }
 
-const ht_model_kernels HT_KERNEL_TABLE(ht_model_kernel_table) = {best_splits, rbf};
+/* Inlined, so that a constant `by_distance` leaves no branch in the inner loop. */
+static inline __attribute__((always_inline)) void
+compare_blocks(const float *point, const float *blocks, size_t block_count, size_t columns,
+               const ht_likeness *likeness, bool by_distance, float *results) {
+    enum {
+        SUMS = 4
+    };
+    for (size_t first = 0; first < block_count * HT_POINT_BLOCK; first += SUMS * HT_FLOAT_LANES) {
+        size_t within = first % HT_POINT_BLOCK;
+        const float *others = blocks + (first - within) * columns + within;
+        ht_floats sums[SUMS] = {{0}};
+        for (size_t column = 0; column < columns; column++, others += HT_POINT_BLOCK)
+            for (int i = 0; i < SUMS; i++) {
+                ht_floats other = ht_load_floats(others + i * HT_FLOAT_LANES);
+                ht_floats step = other - point[column];
+                sums[i] += by_distance ? step * step : other * point[column];
+            }
+#pragma GCC unroll 4
+        for (int i = 0; i < SUMS; i++)
+            ht_store_floats(results + first + i * HT_FLOAT_LANES, likeness_of(likeness, sums[i]));
+    }
+}
+
+static void compare(const float *point, const float *blocks, size_t block_count, size_t columns,
+                    const ht_likeness *likeness, float *results) {
+    if (likeness->kind == HT_LIKENESS_RBF || likeness->kind == HT_LIKENESS_DISTANCE)
+        compare_blocks(point, blocks, block_count, columns, likeness, true, results);
+    else
+        compare_blocks(point, blocks, block_count, columns, likeness, false, results);
+}
+
+/* Puts `place` among the sorted `places`, over the one at `last`. */
+static inline void insert_place(const float *values, int place, int last, int *places) {
+    for (; last > 0 && values[places[last - 1]] > values[place]; last--)
+        places[last] = places[last - 1];
+    places[last] = place;
+}
+
+static void least(const float *values, int count, int wanted, int *places) {
+    enum {
+        RUN = 32 /* most runs of this many hold nothing small enough, and are skipped whole */
+    };
+    for (int place = 0; place < wanted; place++)
+        insert_place(values, place, place, places);
+    float bound = values[places[wanted - 1]];
+    for (int first = wanted; first < count; first += RUN) {
+        uint32_t below = 0;
+#pragma omp simd reduction(| : below)
+        for (int i = 0; i < MIN(RUN, count - first); i++)
+            below |= (uint32_t)(values[first + i] < bound) << i;
+        for (; below; below &= below - 1) {
+            int place = first + __builtin_ctz(below);
+            if (values[place] < bound)
+                insert_place(values, place, wanted - 1, places);
+            bound = values[places[wanted - 1]];
+        }
+    }
+}
+
+const ht_model_kernels HT_KERNEL_TABLE(ht_model_kernel_table) = {best_splits, compare, least};

@@ -6,8 +6,8 @@
 #include <stddef.h>
 
 enum {
-    HT_SPLIT_LANES = 8, /* columns whose splits are sought at once */
-    HT_RBF_BLOCK = 64,  /* points whose distances are taken at once */
+    HT_SPLIT_LANES = 8,  /* columns whose splits are sought at once */
+    HT_POINT_BLOCK = 64, /* points whose distances are taken at once */
 };
 
 /* Per lane. A split's purity is, summed over both sides, the squared class weights over the side's
@@ -17,15 +17,30 @@ typedef struct {
     int last_left_bin[HT_SPLIT_LANES];
 } ht_splits;
 
+typedef enum {
+    HT_LIKENESS_RBF,        /* exp(-gamma * squared distance) */
+    HT_LIKENESS_LINEAR,     /* the dot product */
+    HT_LIKENESS_POLYNOMIAL, /* (gamma * dot product + offset) ^ degree */
+    HT_LIKENESS_SIGMOID,    /* tanh(gamma * dot product + offset) */
+    HT_LIKENESS_DISTANCE,   /* the squared distance */
+} ht_likeness_kind;
+
+typedef struct {
+    ht_likeness_kind kind;
+    float gamma, offset;
+    int degree;
+} ht_likeness;
+
 typedef struct {
     /* Finds each lane's purest split, the first of equals, with `least_weight` (1 or more) on both
      * sides. `histogram` is [bin][class][lane], and is left zeroed. `totals` is per class. */
     void (*best_splits)(float *histogram, int bin_count, int class_count, const float *totals,
                         float least_weight, ht_splits *splits);
-    /* exp(-gamma * squared distance) from `point` to each of `blocks`, which is
-     * [block][column][HT_RBF_BLOCK]. */
-    void (*rbf)(const float *point, const float *blocks, size_t block_count, size_t columns,
-                float gamma, float *similarities);
+    /* Compares `point` with each of `blocks`, which is [block][column][HT_POINT_BLOCK]. */
+    void (*compare)(const float *point, const float *blocks, size_t block_count, size_t columns,
+                    const ht_likeness *likeness, float *results);
+    /* The places of the `wanted` (1 to `count`) least values, least and then earliest first. */
+    void (*least)(const float *values, int count, int wanted, int *places);
 } ht_model_kernels;
 
 HT_DECLARE_KERNELS(ht_model_kernels, ht_model_kernel_table);

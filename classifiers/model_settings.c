@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-enum {
-    MAX_UNITS = 4096
-};
-
 ht_model_settings ht_model_defaults(void) {
     return (ht_model_settings){
         .class_weights = "balanced",
@@ -53,14 +49,14 @@ static bool parse_layers(const char *text, void *field, ht_error *error) {
     bool valid = layers.count >= 1 && layers.count <= HT_MAX_HIDDEN_LAYERS;
     for (int i = 0; valid && i < layers.count; i++) {
         gint64 units = 0;
-        valid = g_ascii_string_to_signed(g_strstrip(words[i]), 10, 1, MAX_UNITS, &units, NULL);
+        valid = g_ascii_string_to_signed(g_strstrip(words[i]), 10, 1, HT_MAX_UNITS, &units, NULL);
         layers.units[i] = (int)units;
     }
     if (!valid)
         return ht_fail_usage(error,
                              "mlp-layers takes 1 to %d whole numbers from 1 to %d, such as 100 or "
                              "64,32, not '%s'",
-                             HT_MAX_HIDDEN_LAYERS, MAX_UNITS, text);
+                             HT_MAX_HIDDEN_LAYERS, HT_MAX_UNITS, text);
     *(ht_hidden_layers *)field = layers;
     return true;
 }
@@ -91,7 +87,7 @@ const ht_option ht_model_options[] = {
     {"svm-gamma-factor", "F", "multiplies that narrowness", HT_OPTION_NUMBER,
      FIELD(svm_gamma_factor), .minimum = 1e-3, .maximum = 1e3},
     {"svm-degree", "N", "the degree of the polynomial kernel", HT_OPTION_INTEGER, FIELD(svm_degree),
-     .minimum = 1, .maximum = 8},
+     .minimum = 1, .maximum = HT_MAX_SVM_DEGREE},
     {"svm-offset", "R", "the constant in the polynomial and sigmoid kernels", HT_OPTION_NUMBER,
      FIELD(svm_offset), .minimum = -100, .maximum = 100},
     {"svm-rows", "N", "the most trials that the SVM trains on; memory grows as the square",

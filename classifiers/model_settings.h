@@ -7,6 +7,8 @@
 enum {
     HT_MAX_CLASSES = 100,
     HT_MAX_HIDDEN_LAYERS = 4,
+    HT_MAX_UNITS = 4096,
+    HT_MAX_SVM_DEGREE = 8,
 };
 
 typedef struct {

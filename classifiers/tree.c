@@ -1,227 +1,27 @@
-/* Each node tries the square root of the number of columns, drawn at random, and takes the split
- * with the least Gini impurity. Nothing is sorted: the node's rows are counted into histograms of
- * their bins, and a vector kernel scans the histograms of several columns at once. The threshold
- * lies midway between the nearest values on the two sides. */
 #include "classifiers/tree.h"
 
-#include "classifiers/model_kernels.h"
-#include "classifiers/model_settings.h"
-
-#include <math.h>
-#include <string.h>
+#include "classifiers/packed.h"
 
 enum {
-    /* Below this many rows most bins are empty, so neighbouring bins are merged for speed. */
-    COARSE_BELOW_ROWS = 128,
-    COARSE_SHIFT = 2,
-    ROWS_IN_STEP = 8,
+    ROWS_IN_STEP = 8
 };
 
-typedef struct {
-    uint32_t row;
-    uint32_t label;
-    float weight;
-} drawn_row;
+G_STATIC_ASSERT(sizeof(ht_tree_node) == 16);
 
-typedef struct {
-    uint32_t node, first, count;
-} pending_node;
-
-struct ht_tree_grower {
-    const ht_bins *bins;
-    const int *classes;
-    int class_count;
-    float leaf_weight;
-    ht_random *random;
-    const ht_model_kernels *kernels;
-    int tries;
-    int *columns;
-    drawn_row *rows, *spare_rows;
-    pending_node *pending;
-    ht_tree_node *nodes;
-    float *histogram;
-};
-
-/* The classes that a node holds, renumbered without gaps: deep nodes hold few. */
-typedef struct {
-    int count, heaviest;
-    float weight, purity;
-    float totals[HT_MAX_CLASSES];
-    uint8_t slot_of[HT_MAX_CLASSES];
-} node_classes;
-
-typedef struct {
-    float purity;
-    int column, last_left_code;
-} split;
-
-ht_tree_grower *ht_tree_grower_new(const ht_bins *bins, const int *classes, int class_count,
-                                   int leaf_weight, ht_random *random) {
-    ht_tree_grower *grower = g_new(ht_tree_grower, 1);
-    *grower = (ht_tree_grower){
-        .bins = bins,
-        .classes = classes,
-        .class_count = class_count,
-        .leaf_weight = (float)leaf_weight,
-        .random = random,
-        .kernels = HT_SELECT_KERNELS(ht_model_kernel_table, ht_cpu_best_isa()),
-        .tries = (int)sqrt(bins->varying_count),
-        .columns = g_memdup2(bins->varying, bins->columns * sizeof(int)),
-        .rows = g_new(drawn_row, bins->rows),
-        .spare_rows = g_new(drawn_row, bins->rows),
-        .pending = g_new(pending_node, bins->rows),
-        .nodes = g_new(ht_tree_node, 2 * bins->rows),
-        .histogram = g_aligned_alloc0((size_t)HT_BINS * class_count, sizeof(float[HT_SPLIT_LANES]),
-                                      sizeof(float[HT_SPLIT_LANES])),
-    };
-    return grower;
+ht_tree *ht_tree_new(const ht_tree_node *nodes, size_t count, const float *values, size_t width) {
+    ht_tree tree = {count, g_memdup2(nodes, count * sizeof *nodes), width,
+                    g_memdup2(values, count * width * sizeof *values)};
+    return g_memdup2(&tree, sizeof tree);
 }
 
-void ht_tree_grower_free(ht_tree_grower *grower) {
-    g_free(grower->columns);
-    g_free(grower->rows);
-    g_free(grower->spare_rows);
-    g_free(grower->pending);
-    g_free(grower->nodes);
-    g_aligned_free(grower->histogram);
-    g_free(grower);
-}
-
-static void count_classes(const ht_tree_grower *grower, const drawn_row *rows, size_t count,
-                          node_classes *present) {
-    float *totals = present->totals;
-    memset(totals, 0, grower->class_count * sizeof *totals);
-    for (size_t i = 0; i < count; i++)
-        totals[rows[i].label] += rows[i].weight;
-    /* Starting at a random class breaks ties without favour. */
-    present->heaviest = (int)ht_random_below(grower->random, grower->class_count);
-    for (int label = 0; label < grower->class_count; label++)
-        present->heaviest = totals[label] > totals[present->heaviest] ? label : present->heaviest;
-    float weight = 0, squares = 0;
-    present->count = 0;
-    for (int label = 0; label < grower->class_count; label++) {
-        float total = totals[label];
-        weight += total;
-        squares += total * total;
-        present->slot_of[label] = (uint8_t)present->count;
-        totals[present->count] = total;
-        present->count += total > 0;
-    }
-    present->weight = weight;
-    present->purity = squares / weight;
-}
-
-static void fill_histogram(const ht_tree_grower *grower, const drawn_row *rows, size_t count,
-                           const node_classes *present, const int *columns, int lanes, int shift) {
-    size_t bin_floats = (size_t)present->count * HT_SPLIT_LANES;
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *codes = grower->bins->codes + rows[i].row * grower->bins->columns;
-        float *cells = grower->histogram + present->slot_of[rows[i].label] * HT_SPLIT_LANES;
-        float weight = rows[i].weight;
-        for (int lane = 0; lane < MIN(lanes, HT_SPLIT_LANES); lane++)
-            cells[(codes[columns[lane]] >> shift) * bin_floats + lane] += weight;
-    }
-}
-
-/* Brings random columns, of those from `first` on, to the places from `first`. */
-static void draw_columns(ht_tree_grower *grower, int first, int count) {
-    for (int place = first; place < first + count; place++) {
-        uint32_t pick =
-            place + ht_random_below(grower->random, grower->bins->varying_count - place);
-        int picked = grower->columns[pick];
-        grower->columns[pick] = grower->columns[place];
-        grower->columns[place] = picked;
-    }
-}
-
-/* Goes on past `tries` columns for as long as none allows a split. Purity 0: none does. */
-static split find_split(ht_tree_grower *grower, const drawn_row *rows, size_t count,
-                        const node_classes *present, int shift) {
-    split best = {0};
-    for (int tried = 0, lanes; tried < grower->bins->varying_count; tried += lanes) {
-        if (tried >= grower->tries && best.purity > 0)
-            break;
-        int wanted = tried < grower->tries ? grower->tries : grower->bins->varying_count;
-        lanes = MIN(wanted - tried, HT_SPLIT_LANES);
-        draw_columns(grower, tried, lanes);
-        const int *columns = grower->columns + tried;
-        fill_histogram(grower, rows, count, present, columns, lanes, shift);
-        ht_splits splits;
-        grower->kernels->best_splits(grower->histogram, HT_BINS >> shift, present->count,
-                                     present->totals, grower->leaf_weight, &splits);
-        int top = 0;
-        for (int lane = 1; lane < lanes; lane++)
-            top = splits.purity[lane] > splits.purity[top] ? lane : top;
-        if (splits.purity[top] > best.purity)
-            best = (split){splits.purity[top], columns[top],
-                           ((splits.last_left_bin[top] + 1) << shift) - 1};
-    }
-    return best;
-}
-
-/* Moves the rows of the left side to the front, and gives their number. */
-static uint32_t partition(const ht_tree_grower *grower, drawn_row *rows, uint32_t count, split cut,
-                          double *threshold) {
-    const uint8_t *codes = grower->bins->codes + cut.column;
-    size_t columns = grower->bins->columns;
-    drawn_row *right_rows = grower->spare_rows;
-    uint32_t left_count = 0;
-    /* Unsigned, so that the other side's distances wrap around to large numbers. */
-    unsigned below = HT_BINS, above = HT_BINS;
-    for (uint32_t i = 0; i < count; i++) {
-        drawn_row row = rows[i];
-        int code = codes[row.row * columns];
-        rows[left_count] = right_rows[i - left_count] = row;
-        left_count += code <= cut.last_left_code;
-        below = MIN(below, (unsigned)(cut.last_left_code - code));
-        above = MIN(above, (unsigned)(code - cut.last_left_code - 1));
-    }
-    memcpy(rows + left_count, right_rows, (count - left_count) * sizeof *rows);
-    const ht_bin_edges *edges = &grower->bins->edges[cut.column];
-    double low = edges->highest[cut.last_left_code - below];
-    double high = edges->lowest[cut.last_left_code + 1 + above];
-    double middle = (low + high) / 2;
-    *threshold = middle < high ? middle : low;
-    return left_count;
-}
-
-ht_tree_node *ht_tree_grow(ht_tree_grower *grower, const int *weights, double *impurity) {
-    uint32_t drawn = 0, node_count = 1;
-    for (uint32_t row = 0; row < grower->bins->rows; row++) {
-        grower->rows[drawn] = (drawn_row){row, grower->classes[row], (float)weights[row]};
-        drawn += weights[row] > 0;
-    }
-    grower->pending[0] = (pending_node){0, 0, drawn};
-    for (size_t waiting = 1; waiting > 0;) {
-        pending_node at = grower->pending[--waiting];
-        drawn_row *rows = grower->rows + at.first;
-        node_classes present;
-        count_classes(grower, rows, at.count, &present);
-        ht_tree_node *node = &grower->nodes[at.node];
-        *node = (ht_tree_node){INFINITY, at.node, 0, (uint16_t)present.heaviest};
-        if (present.count < 2 || present.weight < 2 * grower->leaf_weight)
-            continue;
-        split cut = {0};
-        if (at.count < COARSE_BELOW_ROWS)
-            cut = find_split(grower, rows, at.count, &present, COARSE_SHIFT);
-        if (cut.purity == 0)
-            cut = find_split(grower, rows, at.count, &present, 0);
-        if (cut.purity == 0)
-            continue;
-        impurity[cut.column] += MAX(cut.purity - present.purity, 0);
-        uint32_t left = partition(grower, rows, at.count, cut, &node->threshold);
-        node->column = (uint16_t)cut.column;
-        node->next = node_count;
-        grower->pending[waiting++] =
-            (pending_node){node_count + 1, at.first + left, at.count - left};
-        grower->pending[waiting++] = (pending_node){node_count, at.first, left};
-        node_count += 2;
-    }
-    return g_memdup2(grower->nodes, node_count * sizeof *grower->nodes);
+void ht_tree_free(void *tree) {
+    g_free(((ht_tree *)tree)->nodes);
+    g_free(((ht_tree *)tree)->values);
+    g_free(tree);
 }
 
 /* Several rows descend in step and without branches, so that their loads overlap. */
-void ht_tree_vote(const ht_tree_node *tree, const ht_matrix *rows, double vote, ht_matrix *votes) {
+void ht_tree_descend(const ht_tree *tree, const ht_matrix *rows, uint32_t *leaves) {
     for (size_t first = 0; first < rows->rows; first += ROWS_IN_STEP) {
         const double *values[ROWS_IN_STEP];
         uint32_t at[ROWS_IN_STEP] = {0};
@@ -230,13 +30,61 @@ void ht_tree_vote(const ht_tree_node *tree, const ht_matrix *rows, double vote, 
         for (uint32_t moved = 1; moved;) {
             moved = 0;
             for (size_t i = 0; i < ROWS_IN_STEP; i++) {
-                const ht_tree_node *node = &tree[at[i]];
+                const ht_tree_node *node = &tree->nodes[at[i]];
                 uint32_t next = node->next + (values[i][node->column] > node->threshold);
                 moved |= next ^ at[i];
                 at[i] = next;
             }
         }
         for (size_t i = 0; i < MIN(ROWS_IN_STEP, rows->rows - first); i++)
-            HT_AT(votes, first + i, tree[at[i]].label) += vote;
+            leaves[first + i] = at[i];
     }
+}
+
+json_t *ht_tree_save(const ht_tree *tree) {
+    return json_pack("{so so}", "nodes", ht_pack(tree->nodes, tree->count, sizeof *tree->nodes),
+                     "values", ht_pack(tree->values, tree->count * tree->width, sizeof(float)));
+}
+
+/* Children follow their parents, so every descent ends. */
+static bool is_sound(const ht_tree_node *nodes, size_t count, size_t columns, int class_count) {
+    for (size_t place = 0; place < count; place++) {
+        const ht_tree_node *node = &nodes[place];
+        bool is_leaf = node->next == place && node->threshold == INFINITY;
+        bool is_split = node->next > place && node->next < count - 1;
+        if (!(is_leaf || is_split) || node->column >= columns || node->label >= class_count)
+            return false;
+    }
+    return count > 0;
+}
+
+ht_tree *ht_tree_load(const json_t *saved, size_t columns, int class_count, size_t width,
+                      ht_error *error) {
+    size_t count = 0;
+    g_autofree ht_tree_node *nodes =
+        ht_unpack_any(json_object_get(saved, "nodes"), sizeof *nodes, &count);
+    g_autofree float *values =
+        ht_unpack(json_object_get(saved, "values"), sizeof *values, count * width);
+    if (!nodes || !values || !is_sound(nodes, count, columns, class_count))
+        return ht_refuse_part(error, "trees");
+    return ht_tree_new(nodes, count, values, width);
+}
+
+json_t *ht_trees_save(const GPtrArray *trees) {
+    json_t *saved = json_array();
+    for (guint i = 0; i < trees->len; i++)
+        json_array_append_new(saved, ht_tree_save(trees->pdata[i]));
+    return saved;
+}
+
+GPtrArray *ht_trees_load(const json_t *saved, size_t columns, int class_count, size_t width,
+                         ht_error *error) {
+    g_autoptr(GPtrArray) trees = g_ptr_array_new_with_free_func(ht_tree_free);
+    for (size_t i = 0; i < MAX(json_array_size(saved), 1); i++) {
+        ht_tree *tree = ht_tree_load(json_array_get(saved, i), columns, class_count, width, error);
+        if (!tree)
+            return NULL;
+        g_ptr_array_add(trees, tree);
+    }
+    return g_steal_pointer(&trees);
 }

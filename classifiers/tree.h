@@ -1,12 +1,16 @@
-/* Classification trees, grown on binned columns. */
+/* A grown tree, whoever grew it. */
 #ifndef HT_CLASSIFIERS_TREE_H
 #define HT_CLASSIFIERS_TREE_H
 
-#include "classifiers/bins.h"
-#include "core/random.h"
+#include "core/error.h"
+#include "core/matrix.h"
+
+#include <jansson.h>
+#include <math.h>
+#include <stdint.h>
 
 /* A row goes to node `next`, or to the one after it when its value is above the threshold. A leaf
- * leads to itself. Node 0 is the root. */
+ * leads to itself. Node 0 is the root. Saved models hold this very layout. */
 typedef struct {
     double threshold;
     uint32_t next;
@@ -14,18 +18,37 @@ typedef struct {
     uint16_t label; /* of a leaf */
 } ht_tree_node;
 
-/* Scratch memory for growing one tree after another. Borrows `bins` and `classes`. */
-typedef struct ht_tree_grower ht_tree_grower;
-ht_tree_grower *ht_tree_grower_new(const ht_bins *bins, const int *classes, int class_count,
-                                   int leaf_weight, ht_random *random);
-void ht_tree_grower_free(ht_tree_grower *grower);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_tree_grower, ht_tree_grower_free)
+typedef struct {
+    size_t count;
+    ht_tree_node *nodes;
+    size_t width;
+    float *values; /* `width` for each node, if a leaf says more than its label */
+} ht_tree;
 
-/* Each row counts `weights[row]` times. Adds each split's fall in impurity to its column in
- * `impurity`. Free the tree with g_free. */
-ht_tree_node *ht_tree_grow(ht_tree_grower *grower, const int *weights, double *impurity);
+static inline ht_tree_node ht_tree_leaf(uint32_t place, int label) {
+    return (ht_tree_node){INFINITY, place, 0, (uint16_t)label};
+}
 
-/* Adds `vote` to the class that the tree gives each row, in `votes` (rows by classes). */
-void ht_tree_vote(const ht_tree_node *tree, const ht_matrix *rows, double vote, ht_matrix *votes);
+/* Midway, unless rounding would put `high` on the wrong side. */
+static inline double ht_threshold_between(double low, double high) {
+    double middle = (low + high) / 2;
+    return middle < high ? middle : low;
+}
+
+/* Copies the arrays. */
+ht_tree *ht_tree_new(const ht_tree_node *nodes, size_t count, const float *values, size_t width);
+void ht_tree_free(void *tree);
+
+/* Gives each row the node at which it ends. */
+void ht_tree_descend(const ht_tree *tree, const ht_matrix *rows, uint32_t *leaves);
+
+json_t *ht_tree_save(const ht_tree *tree);
+ht_tree *ht_tree_load(const json_t *saved, size_t columns, int class_count, size_t width,
+                      ht_error *error);
+
+/* The same for an array of one tree or more. */
+json_t *ht_trees_save(const GPtrArray *trees);
+GPtrArray *ht_trees_load(const json_t *saved, size_t columns, int class_count, size_t width,
+                         ht_error *error);
 
 #endif

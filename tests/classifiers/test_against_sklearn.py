@@ -9,9 +9,14 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import RobustScaler, StandardScaler
 from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.class_weight import compute_sample_weight
+from xgboost import XGBClassifier
 
 TABLES = ["iris", "wine", "breast_cancer", "digits"]
 
@@ -30,7 +35,8 @@ def classify(folder, features, classes, *options):
 
 
 def peer_predictions(model, features, classes, folds):
-    pipeline = make_pipeline(SimpleImputer(strategy="median"), StandardScaler(), model)
+    scaling = StandardScaler(), RobustScaler(with_scaling=False)  # centred on the median
+    pipeline = make_pipeline(SimpleImputer(strategy="median"), *scaling, model)
     return cross_val_predict(pipeline, features, classes, cv=PredefinedSplit(folds))
 
 
@@ -44,8 +50,89 @@ def test_svm_predicts_as_svc_does(tmp_path, name, cost, gamma):
     classes[random.random(len(classes)) < 0.3] = 0  # unequal classes, and many close calls
     options = ["--svm-cost", cost, *(["--svm-gamma", gamma] if gamma else [])]
     ours = classify(tmp_path, features, classes, "--models", "svm", *options)
-    model = SVC(C=cost, gamma=gamma or "scale", class_weight="balanced")
+    model = SVC(
+        C=cost, gamma=gamma or 1 / (np.nanstd(features, axis=0) > 0).sum(), class_weight="balanced"
+    )
     assert (ours.predicted != peer_predictions(model, features, classes, ours.fold)).sum() <= 1
+
+
+def noisy(name):
+    """Unequal classes, many close calls, and no two values alike."""
+    features, classes = load(name)
+    random = np.random.default_rng(0)
+    classes[random.random(len(classes)) < 0.3] = 0
+    return features + random.normal(size=features.shape) * 0.1 * features.std(axis=0), classes
+
+
+class BalancedNeighbours(KNeighborsClassifier):
+    def predict(self, rows):
+        return (self.predict_proba(rows) / np.bincount(self._y)).argmax(axis=1)
+
+
+class BalancedBooster(XGBClassifier):
+    def fit(self, rows, classes):
+        return super().fit(rows, classes, sample_weight=compute_sample_weight("balanced", classes))
+
+
+BOOSTING = dict(n_estimators=15, n_jobs=1)
+DETERMINISTIC = {
+    "svm --class-weights none --svm-gamma-factor 2 --svm-gamma 0.05": SVC(gamma=0.1),
+    "svm-linear --svm-cost 0.1": SVC(kernel="linear", C=0.1, class_weight="balanced"),
+    "svm-poly": SVC(kernel="poly", gamma="auto", class_weight="balanced"),
+    "svm-poly --svm-degree 2 --svm-offset 1 --class-weights none": SVC(
+        kernel="poly", gamma="auto", degree=2, coef0=1
+    ),
+    "svm-sigmoid --class-weights none": SVC(kernel="sigmoid", gamma="auto"),
+    "knn --class-weights none": KNeighborsClassifier(),
+    "knn --neighbours 12": BalancedNeighbours(12),
+    "xgboost --xgboost-rounds 15": BalancedBooster(**BOOSTING),
+    "xgboost --xgboost-rounds 15 --xgboost-depth 2 --xgboost-rate 0.1 --class-weights none": (
+        XGBClassifier(max_depth=2, learning_rate=0.1, **BOOSTING)
+    ),
+}
+
+
+@pytest.mark.parametrize("name", ["wine", "breast_cancer"])
+@pytest.mark.parametrize("options", DETERMINISTIC)
+def test_deterministic_models_predict_as_their_peers_do(tmp_path, name, options):
+    features, classes = noisy(name)
+    ours = classify(tmp_path, features, classes, "--models", *options.split())
+    peer = peer_predictions(DETERMINISTIC[options], features, classes, ours.fold)
+    assert (ours.predicted != peer).sum() <= 1
+
+
+@pytest.mark.parametrize("name", ["iris", "digits"])
+@pytest.mark.parametrize("leaf, depth, weights", [(12, 0, "balanced"), (1, 2, "none")])
+def test_tree_predicts_as_scikit_learns_does_where_no_splits_tie(
+    tmp_path, name, leaf, depth, weights
+):
+    features, classes = noisy(name)
+    options = ["--leaf-size", leaf, "--max-depth", depth, "--class-weights", weights]
+    ours = classify(tmp_path, features, classes, "--models", "tree", *options)
+    model = DecisionTreeClassifier(
+        min_samples_leaf=leaf,
+        max_depth=depth or None,
+        random_state=0,
+        class_weight=None if weights == "none" else weights,
+    )
+    assert (ours.predicted == peer_predictions(model, features, classes, ours.fold)).all()
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize(
+    "name, solver, layers",
+    [*((name, "adam", (32,)) for name in TABLES), ("breast_cancer", "sgd", (20, 17))],
+)
+def test_perceptron_is_as_accurate_as_scikit_learns(tmp_path, name, solver, layers):
+    features, classes = load(name)
+    options = ["--mlp-solver", solver, "--mlp-layers", ",".join(map(str, layers))]
+    options += ["--mlp-rate", 0.02, "--mlp-epochs", 50, "--class-weights", "none"]
+    ours = classify(tmp_path, features, classes, "--models", "mlp", *options)
+    model = MLPClassifier(
+        layers, solver=solver, learning_rate_init=0.02, max_iter=50, random_state=0
+    )
+    peer = (peer_predictions(model, features, classes, ours.fold) == classes).mean()
+    assert (ours.predicted == classes).mean() == pytest.approx(peer, abs=0.03)
 
 
 @pytest.mark.parametrize("name", TABLES)

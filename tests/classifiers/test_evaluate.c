@@ -76,9 +76,9 @@ static void planted_features_rank_first_even_as_copies(G_GNUC_UNUSED void **stat
             values[12 + copy] = (copy % 2 ? -1 : 1) * values[12] + 0.1 * values[12 + copy];
         }
     }
-    for (size_t model = 0; ht_model_choice(model); model++) {
+    for (size_t model = 0; model < 2; model++) {
         ht_evaluation_settings settings = quick_settings(0);
-        settings.models = ht_model_choice(model)->name;
+        settings.models = model == 0 ? "svm" : "forest";
         g_autoptr(ht_evaluation) result = evaluate_table(&table, settings, 2);
         double impurity = 0;
         for (size_t rank = 0; rank < 7; rank++) {

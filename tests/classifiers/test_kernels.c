@@ -3,6 +3,7 @@
 #include "tests/support/check.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 static double plain_purity(const float *histogram, int class_count, const float *totals, int lane,
                            int last_left_bin, double least_weight) {
@@ -49,23 +50,55 @@ static void check_splits(const ht_model_kernels *kernels, ht_random *random) {
         assert_close(scanned[i], 0, 0);
 }
 
-static void check_rbf(const ht_model_kernels *kernels, ht_random *random) {
+static double plain_likeness(const ht_likeness *likeness, double squares, double product) {
+    double inner = likeness->gamma * product + likeness->offset;
+    const double values[] = {
+        [HT_LIKENESS_RBF] = exp(-likeness->gamma * squares),
+        [HT_LIKENESS_LINEAR] = product,
+        [HT_LIKENESS_POLYNOMIAL] = pow(inner, likeness->degree),
+        [HT_LIKENESS_SIGMOID] = tanh(inner),
+        [HT_LIKENESS_DISTANCE] = squares,
+    };
+    return values[likeness->kind];
+}
+
+static void check_compare(const ht_model_kernels *kernels, ht_likeness_kind kind,
+                          ht_random *random) {
     size_t columns = 1 + ht_random_below(random, 45), blocks = 1 + ht_random_below(random, 3);
-    float gamma = (float)pow(10, ht_random_uniform(random, -3, 1));
-    size_t count = blocks * HT_RBF_BLOCK;
+    bool is_rbf = kind == HT_LIKENESS_RBF;
+    ht_likeness likeness = {kind, (float)pow(10, ht_random_uniform(random, -3, is_rbf ? 1 : 0)),
+                            (float)ht_random_normal(random), 1 + (int)ht_random_below(random, 4)};
+    size_t count = blocks * HT_POINT_BLOCK;
     g_autofree float *point = g_new0(float, (count + 1) * columns), *result = g_new(float, count);
     for (size_t i = 0; i < (count + 1) * columns; i++)
         point[i] = (float)ht_random_normal(random);
     const float *others = point + columns;
-    kernels->rbf(point, others, blocks, columns, gamma, result);
+    kernels->compare(point, others, blocks, columns, &likeness, result);
     for (size_t i = 0; i < count; i++) {
-        double squares = 0;
+        double squares = 0, product = 0;
         for (size_t column = 0; column < columns; column++) {
-            size_t at = (i / HT_RBF_BLOCK * columns + column) * HT_RBF_BLOCK + i % HT_RBF_BLOCK;
-            squares += pow((double)others[at] - point[column], 2);
+            double other = others[(i / HT_POINT_BLOCK * columns + column) * HT_POINT_BLOCK +
+                                  i % HT_POINT_BLOCK];
+            squares += pow(other - point[column], 2);
+            product += other * point[column];
         }
-        assert_close(result[i], exp(-gamma * squares), 5e-7);
+        double expected = plain_likeness(&likeness, squares, product);
+        assert_close(result[i], expected, is_rbf ? 5e-7 : 1e-5 * (1 + fabs(expected)));
     }
+}
+
+static void check_least(const ht_model_kernels *kernels, ht_random *random) {
+    int count = 1 + (int)ht_random_below(random, 150), found = 0;
+    int wanted = 1 + (int)ht_random_below(random, MIN(count, 20));
+    g_autofree float *values = g_new(float, count);
+    g_autofree int *places = g_new(int, wanted);
+    for (int i = 0; i < count; i++)
+        values[i] = (float)ht_random_below(random, 30);
+    kernels->least(values, count, wanted, places);
+    for (int value = 0; value < 30; value++)
+        for (int i = 0; i < count && found < wanted; i++)
+            if (values[i] == (float)value)
+                assert_int_equal(places[found++], i);
 }
 
 static void kernels_match_their_plain_forms(G_GNUC_UNUSED void **state) {
@@ -73,7 +106,8 @@ static void kernels_match_their_plain_forms(G_GNUC_UNUSED void **state) {
     for (ht_isa isa = HT_ISA_BASELINE; isa <= ht_cpu_best_isa(); isa++)
         for (int attempt = 0; attempt < 100; attempt++) {
             check_splits(HT_SELECT_KERNELS(ht_model_kernel_table, isa), &random);
-            check_rbf(HT_SELECT_KERNELS(ht_model_kernel_table, isa), &random);
+            check_compare(HT_SELECT_KERNELS(ht_model_kernel_table, isa), attempt % 5, &random);
+            check_least(HT_SELECT_KERNELS(ht_model_kernel_table, isa), &random);
         }
 }
 

@@ -1,0 +1,28 @@
+/* A trained support vector machine: a duel for each pair of classes, and a vote. */
+#ifndef HT_CLASSIFIERS_DUELS_H
+#define HT_CLASSIFIERS_DUELS_H
+
+#include "classifiers/census.h"
+#include "classifiers/points.h"
+
+/* As LIBSVM arranges it. */
+typedef struct {
+    ht_likeness likeness;
+    ht_class_list classes;
+    ht_points *vectors;   /* class after class */
+    int *vector_counts;   /* per class in the list */
+    double *coefficients; /* for each of a vector's opponents, a row with one for every vector */
+    double *offsets;      /* per pair */
+} ht_duels;
+
+static inline size_t ht_duel_count(const ht_duels *duels) {
+    return (size_t)duels->classes.count * (duels->classes.count - 1) / 2;
+}
+
+/* As in ht_model. */
+void ht_duels_predict(const void *fitted, const ht_matrix *rows, int *classes, ht_matrix *support);
+json_t *ht_duels_save(const void *fitted);
+void *ht_duels_load(const json_t *saved, size_t columns, int class_count, ht_error *error);
+void ht_duels_free(void *fitted);
+
+#endif
