@@ -6,8 +6,9 @@
 #include <string.h>
 
 static const ht_transform *const transforms[] = {
-    &ht_none_transform, &ht_standard_transform, &ht_minmax_transform,      &ht_unit_transform,
-    &ht_pca_transform,  &ht_poly_transform,     &ht_decorrelate_transform, &ht_select_transform,
+    &ht_none_transform, &ht_standard_transform,    &ht_minmax_transform,
+    &ht_unit_transform, &ht_pca_transform,         &ht_lle_transform,
+    &ht_poly_transform, &ht_decorrelate_transform, &ht_select_transform,
 };
 
 enum {

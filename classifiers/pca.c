@@ -8,6 +8,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 enum {
     MOST_SIZE = 3000
@@ -36,7 +37,9 @@ static size_t count_explaining(const double *variances, size_t most, double enou
     return count;
 }
 
-ht_matrix *ht_principal_axes(const ht_matrix *centred, double wanted, double *shares) {
+/* A row for each of `wanted` axes, or if that is below 1, for the fewest that explain more than
+ * that share of the variance: at least one, and at most as many as rows or columns. */
+static ht_matrix *principal_axes(const ht_matrix *centred, double wanted, double *shares) {
     bool wide = centred->columns > centred->rows;
     g_autoptr(ht_matrix) gram = ht_matrix_gram(centred, wide);
     size_t count = wanted < 1 ? gram->rows : MIN((size_t)wanted, gram->rows);
@@ -60,6 +63,18 @@ ht_matrix *ht_principal_axes(const ht_matrix *centred, double wanted, double *sh
     return axes;
 }
 
+ht_matrix *ht_principal_scores(const ht_matrix *rows, size_t count, double *shares) {
+    g_autoptr(ht_matrix) means = ht_matrix_means(rows);
+    g_autoptr(ht_matrix) centred = ht_matrix_centred(rows, means);
+    memset(shares, 0, count * sizeof *shares);
+    g_autoptr(ht_matrix) axes = principal_axes(centred, (double)count, shares);
+    ht_matrix *scores = ht_matrix_new(rows->rows, count);
+    ht_multiply_doubles((ht_product){rows->rows, axes->rows, rows->columns, .transpose_right = true,
+                                     .result_stride = count, .scale = 1},
+                        centred->values, axes->values, scores->values);
+    return scores;
+}
+
 static char *describe(const double *parameters) {
     if (parameters[0] < 1)
         return g_strdup_printf("%g%% of the variance", 100 * parameters[0]);
@@ -80,7 +95,7 @@ static ht_step_size size(const double *parameters, size_t rows, size_t columns) 
 static ht_matrix *fit(ht_learned *learned, const ht_training_rows *training) {
     learned->parts[MEANS] = ht_matrix_means(training->table);
     g_autoptr(ht_matrix) centred = ht_matrix_centred(training->table, learned->parts[MEANS]);
-    learned->parts[AXES] = ht_principal_axes(centred, learned->parameters[0], NULL);
+    learned->parts[AXES] = principal_axes(centred, learned->parameters[0], NULL);
     return NULL;
 }
 

@@ -89,3 +89,11 @@ void ht_cholesky_solve(const ht_matrix *factor, double *sides, size_t count) {
     if (factor->rows > 0)
         blas()->cholesky_solve(factor, sides, count);
 }
+
+bool ht_banded_cholesky(ht_matrix *symmetric, const int *ends) {
+    return blas()->banded_cholesky(symmetric, ends);
+}
+
+void ht_banded_solve(const ht_matrix *factor, const int *ends, double *sides, size_t count) {
+    blas()->banded_solve(factor, ends, sides, count);
+}

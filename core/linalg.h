@@ -42,4 +42,9 @@ bool ht_cholesky(ht_matrix *symmetric);
 /* Replaces each of the `count` vectors in `sides`, b, by the x for which symmetric * x = b. */
 void ht_cholesky_solve(const ht_matrix *factor, double *sides, size_t count);
 
+/* The same two, sooner, where each row has only zeros from column ends[row] on. `ends` never falls.
+ */
+bool ht_banded_cholesky(ht_matrix *symmetric, const int *ends);
+void ht_banded_solve(const ht_matrix *factor, const int *ends, double *sides, size_t count);
+
 #endif

@@ -13,6 +13,8 @@ enum {
     ALIGNMENT = 64,
     WORK_PER_ROW = 70, /* enough for dsyevr to work in blocks */
     INTEGERS_PER_ROW = 10,
+    PANEL = 64, /* rows of a banded matrix that are taken at once */
+    SOLVING_PANEL = 32,
 };
 
 static sem_t free_places;
@@ -107,5 +109,50 @@ static void cholesky_solve(const ht_matrix *factor, double *sides, size_t count)
     leave();
 }
 
-const ht_blas_plugin ht_plugin = {multiply_doubles, multiply_floats, upper_gram, eigen,
-                                  cholesky,         cholesky_solve};
+/* LAPACK's own banded routines take one width for all rows, and solve for one side at a time. */
+static bool banded_cholesky(ht_matrix *symmetric, const int *ends) {
+    int order = (int)symmetric->rows, status = 0;
+    enter();
+    for (int first = 0; first < order && status == 0; first += PANEL) {
+        int height = MIN(PANEL, order - first), width = ends[first + height - 1] - first - height;
+        double *corner = &HT_AT(symmetric, first, first), *beside = corner + height;
+        LAPACK_dpotrf("L", &height, corner, &order, &status);
+        if (width == 0)
+            continue;
+        cblas_dtrsm(CblasColMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, width, height,
+                    1, corner, order, beside, order);
+        cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, width, height, -1, beside, order, 1,
+                    beside + (size_t)height * order, order);
+    }
+    leave();
+    return status == 0;
+}
+
+static void solve_panel(const ht_matrix *factor, const int *ends, int first, bool forwards,
+                        double *sides, int count) {
+    int order = (int)factor->rows, height = MIN(SOLVING_PANEL, order - first);
+    int width = ends[first + height - 1] - first - height;
+    const double *corner = &HT_AT(factor, first, first), *beside = corner + height;
+    double *own = sides + first, *later = own + height;
+    if (!forwards)
+        cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, height, count, width, -1, beside,
+                    order, later, order, 1, own, order);
+    cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, transposed_if(!forwards), CblasNonUnit,
+                height, count, 1, corner, order, own, order);
+    if (forwards)
+        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, width, count, height, -1, beside,
+                    order, own, order, 1, later, order);
+}
+
+static void banded_solve(const ht_matrix *factor, const int *ends, double *sides, size_t count) {
+    int first = 0;
+    enter();
+    for (; first < (int)factor->rows; first += SOLVING_PANEL)
+        solve_panel(factor, ends, first, true, sides, (int)count);
+    while ((first -= SOLVING_PANEL) >= 0)
+        solve_panel(factor, ends, first, false, sides, (int)count);
+    leave();
+}
+
+const ht_blas_plugin ht_plugin = {multiply_doubles, multiply_floats, upper_gram,      eigen,
+                                  cholesky,         cholesky_solve,  banded_cholesky, banded_solve};

@@ -15,6 +15,8 @@ typedef struct {
     void (*eigen)(const ht_matrix *symmetric, double *values, ht_matrix *vectors);
     bool (*cholesky)(ht_matrix *symmetric);
     void (*cholesky_solve)(const ht_matrix *factor, double *sides, size_t count);
+    bool (*banded_cholesky)(ht_matrix *symmetric, const int *ends);
+    void (*banded_solve)(const ht_matrix *factor, const int *ends, double *sides, size_t count);
 } ht_blas_plugin;
 
 #endif
