@@ -2,150 +2,160 @@
 
 #include "classifiers/checks.h"
 #include "classifiers/importance.h"
+#include "classifiers/pairs.h"
 #include "classifiers/permutation.h"
+#include "classifiers/scoring.h"
 
 #include <math.h>
 
-/* Also gives the size of the largest training set. */
-static size_t count_untrained(const ht_validation *validation, size_t *most_training_rows) {
-    const ht_layout *layout = validation->layout;
-    size_t rows = layout->table->features->rows, untrained = 0;
-    g_auto(ht_strata) by_fold = ht_strata_make(validation->folds, rows, layout->fold_count);
-    *most_training_rows = 0;
-    for (int fold = 0; fold < layout->fold_count; fold++) {
-        int size = ht_stratum_size(&by_fold, fold), held_out[HT_MAX_CLASSES] = {0};
-        for (int i = 0; i < size; i++) {
-            int label = layout->table->classes[ht_stratum_rows(&by_fold, fold)[i]];
-            if (++held_out[label] == layout->class_trials[label])
-                untrained += held_out[label];
-        }
-        *most_training_rows = MAX(*most_training_rows, rows - size);
-    }
-    return untrained;
+static const size_t kept_bytes_limit = (size_t)768 << 20;
+
+typedef struct {
+    const ht_evaluation_settings *settings;
+    const ht_work_settings *work;
+    const ht_grid *grid;
+    ht_meter meter;
+} job;
+
+static bool can_be_significant(int permutations) {
+    return 1.0 / (permutations + 1) < HT_SIGNIFICANCE_LEVEL;
 }
 
-static ht_evaluation *describe(const ht_validation *validation) {
-    const ht_layout *layout = validation->layout;
-    const ht_labelled_rows *table = layout->table;
-    size_t rows = table->features->rows;
-    int present = 0, large_enough = 0, largest = 0;
-    for (int label = 0; label < table->class_count; label++) {
-        present += layout->class_trials[label] > 0;
-        large_enough += layout->class_trials[label] >= HT_MIN_CLASS_TRIALS;
-        largest = MAX(largest, layout->class_trials[label]);
-    }
-    ht_evaluation result = {
-        .p_value = NAN,
-        .distinct_shuffles = ht_layout_distinct_shuffles(layout),
-        .rows = rows,
-        .class_count = table->class_count,
-        .class_trials = g_memdup2(layout->class_trials, table->class_count * sizeof(int)),
-        .chance = 1.0 / present,
-        .majority = largest / (double)rows,
-        .design = layout->design,
-        .group_count = layout->group_count,
-        .fold_count = layout->fold_count,
-        .folds = g_memdup2(validation->folds, rows * sizeof(int)),
-        .model_count = validation->list.count,
-        .models = g_new0(ht_model_score, validation->list.count),
-        .feature_count = table->features->columns,
-    };
-    if (large_enough < 2)
-        result.shortage = HT_SHORTAGE_TRIALS;
-    else if (1 / result.distinct_shuffles >= HT_SIGNIFICANCE_LEVEL)
-        result.shortage = HT_SHORTAGE_SHUFFLES;
-    return g_memdup2(&result, sizeof result);
+/* If every effect is clear. A `test` with a limit of 0 is none. */
+static size_t expected_fits(const job *task, int folds, const ht_sequential_test *test) {
+    size_t rounds = 1 + ht_sequential_next_checkpoint(test, 0);
+    return ht_grid_size(task->grid) * (rounds * folds + (task->settings->test_share > 0));
 }
 
-/* Takes over `predictions`. */
-static ht_model_score score(const ht_model *model, const ht_labelled_rows *table,
-                            int *predictions) {
-    size_t rows = table->features->rows, hits = 0;
-    ht_model_score result = {
-        .name = model->choice.name,
-        .title = model->title,
-        .balanced_accuracy = ht_balanced_accuracy(table->classes, predictions, rows),
-        .p_value = NAN,
-        .confusion = g_new0(int, (size_t)table->class_count * table->class_count),
-        .predictions = predictions,
-        .predicts_one_class = true,
-    };
-    for (size_t row = 0; row < rows; row++) {
-        hits += predictions[row] == table->classes[row];
-        result.confusion[table->classes[row] * table->class_count + predictions[row]]++;
-        result.predicts_one_class &= predictions[row] == predictions[0];
-    }
-    result.accuracy = (double)hits / (double)rows;
+/* Of all classes, or of a pair. */
+static ht_evaluation *compare(job *task, const ht_layout *layout, const ht_sequential_test *test,
+                              bool ranks_features) {
+    ht_meter_expect(&task->meter, expected_fits(task, layout->fold_count, test));
+    /* Only shuffles within groups keep the folds. */
+    bool repeats = layout->design == HT_DESIGN_WITHIN_GROUPS && test->limit > 0;
+    g_autoptr(ht_validation) validation =
+        ht_validation_new(layout, task->grid, task->work, repeats ? kept_bytes_limit : 0);
+    validation->meter = &task->meter;
+    g_auto(ht_round) round = ht_round_make(validation, layout->table->classes);
+    ht_validation_run(validation, &round, 1);
+    ht_evaluation *result = ht_score_round(validation, &round);
+    if (task->settings->test_share > 0)
+        ht_score_split(validation, task->settings->test_share, result);
+    if (ranks_features)
+        result->importance = ht_importance_measure(validation, &round, result->best_model);
+    if (result->shortage == HT_SHORTAGE_NONE && test->limit > 0)
+        ht_permutation_test(validation, test, result);
     return result;
 }
 
-static void score_models(const ht_validation *validation, const ht_progress *progress,
-                         ht_evaluation *result) {
-    const ht_labelled_rows *table = validation->layout->table;
-    ht_round round = {.classes = table->classes, .folds = validation->folds};
-    for (size_t i = 0; i < result->model_count; i++)
-        round.predictions[i] = g_new(int, result->rows);
-    ht_validation_run(validation, &round, 1);
-    size_t training_rows = 0;
-    result->untrained_trials = count_untrained(validation, &training_rows);
-    for (size_t i = 0; i < result->model_count; i++) {
-        const ht_model *model = validation->list.models[i];
-        ht_model_score *own = &result->models[i];
-        *own = score(model, table, round.predictions[i]);
-        own->subsampled =
-            model->subsamples && model->subsamples(training_rows, &validation->settings->model);
-        if (own->subsampled)
-            ht_progress_note(progress, "the %s trains on a sample of the %zu training trials",
-                             model->title, training_rows);
-        if (own->balanced_accuracy > result->models[result->best_model].balanced_accuracy)
-            result->best_model = i;
+static ht_sequential_test pair_test(int permutations, size_t pair_count) {
+    return ht_sequential_start(
+        permutations, can_be_significant(permutations) ? ht_pairs_least_shuffles(pair_count) : 0);
+}
+
+static void compare_pairs(job *task, const ht_labelled_rows *table, ht_evaluation *whole) {
+    int permutations = isnan(whole->p_value) ? 0 : task->settings->permutations;
+    ht_sequential_test test = pair_test(permutations, whole->pair_count);
+    if (test.limit > permutations)
+        ht_progress_note(task->meter.progress,
+                         "each of the %zu pairs gets up to %d shuffles, so that its corrected p "
+                         "can be under 0.05",
+                         whole->pair_count, test.limit);
+    for (size_t i = 0; i < whole->pair_count; i++) {
+        task->meter.later =
+            (whole->pair_count - 1 - i) * expected_fits(task, whole->fold_count, &test);
+        const char *names[2];
+        g_auto(ht_subset) rows = ht_pair_rows(table, &whole->pairs[i], names);
+        g_auto(ht_layout) layout = ht_layout_make(&rows.table, task->settings->folds);
+        ht_error obstacle;
+        if (ht_check_table(&rows.table, &obstacle) && ht_check_layout(&layout, NULL, &obstacle))
+            whole->pairs[i].evaluation = compare(task, &layout, &test, false);
+        else
+            ht_progress_note(task->meter.progress, "'%s' and '%s' are not compared: %s", names[0],
+                             names[1], obstacle.message);
     }
+    ht_pairs_correct(whole);
 }
 
 static ht_verdict judge(const ht_evaluation *result, int permutations) {
     if (result->shortage != HT_SHORTAGE_NONE)
         return HT_VERDICT_TOO_FEW;
-    if (1.0 / (permutations + 1) >= HT_SIGNIFICANCE_LEVEL)
+    if (!can_be_significant(permutations) || isnan(result->p_value))
         return HT_VERDICT_UNTESTED;
     bool above_chance = result->models[result->best_model].balanced_accuracy > result->chance;
     return above_chance && result->p_value < HT_SIGNIFICANCE_LEVEL ? HT_VERDICT_TOLD_APART
                                                                    : HT_VERDICT_NOTHING_FOUND;
 }
 
+static bool check_sizes(const ht_layout *layout, const ht_grid *grid, bool pairs, ht_error *error) {
+    const ht_labelled_rows *table = layout->table;
+    for (size_t i = 0; i < grid->chain_count; i++)
+        if (!ht_chain_check(&grid->chains[i], table->features->rows, table->features->columns,
+                            error))
+            return false;
+    return !pairs || table->class_count <= HT_MAX_PAIRED_CLASSES ||
+           ht_fail(error,
+                   "label '%s' has %d classes, and pairs are compared for at most %d; give "
+                   "--pairs=false, or classify a part of the table",
+                   table->label_name, table->class_count, HT_MAX_PAIRED_CLASSES);
+}
+
+static void note_sampling(const ht_evaluation *result, const ht_progress *progress) {
+    for (size_t i = 0; i < result->model_count / result->chain_count; i++)
+        if (result->models[i].subsampled)
+            ht_progress_note(progress, "the %s trains on a sample of the training trials",
+                             result->models[i].title);
+}
+
 ht_evaluation *ht_evaluate(const ht_labelled_rows *table, const ht_evaluation_settings *settings,
                            const ht_work_settings *work, const ht_progress *progress,
                            ht_error *error) {
-    ht_model_list list;
-    if (!ht_evaluation_check(settings, error) ||
-        !ht_model_list_parse(settings->models, &list, error) || !ht_check_table(table, error))
+    g_auto(ht_grid) grid = {0};
+    if (!ht_evaluation_check(settings, error) || !ht_grid_parse(settings, &grid, error) ||
+        !ht_check_table(table, error))
         return NULL;
     g_auto(ht_layout) layout = ht_layout_make(table, settings->folds);
-    if (!ht_check_layout(&layout, progress, error))
+    if (!ht_check_layout(&layout, progress, error) ||
+        !check_sizes(&layout, &grid, settings->pairs, error))
         return NULL;
 
-    ht_progress_step(progress, "classifying", 0, 2);
-    g_autoptr(ht_validation) validation = ht_validation_new(&layout, settings, &list, work);
-    ht_evaluation *result = describe(validation);
-    score_models(validation, progress, result);
-    ht_progress_step(progress, "classifying", 1, 2);
-    result->importance = ht_importance_measure(validation, result->best_model);
-    ht_progress_step(progress, "classifying", 2, 2);
-    if (result->shortage == HT_SHORTAGE_NONE && settings->permutations > 0)
-        ht_permutation_test(validation, progress, result);
+    job task = {settings, work, &grid, {progress, .owner = g_thread_self()}};
+    size_t pair_count = 0;
+    ht_class_pair *pairs = settings->pairs ? ht_pairs_list(table, &pair_count) : NULL;
+    ht_sequential_test test = pair_test(settings->permutations, pair_count);
+    task.meter.later = pair_count * expected_fits(&task, layout.fold_count, &test);
+    test = ht_sequential_start(settings->permutations, 0);
+    ht_evaluation *result = compare(&task, &layout, &test, true);
+    note_sampling(result, progress);
+    result->pairs = pairs;
+    result->pair_count = pair_count;
+    compare_pairs(&task, table, result);
+    ht_meter_expect(&task.meter, 0);
     result->verdict = judge(result, settings->permutations);
+    for (size_t i = 0; i < pair_count; i++)
+        if (pairs[i].evaluation)
+            pairs[i].evaluation->verdict = judge(pairs[i].evaluation, settings->permutations);
     return result;
 }
 
-void ht_evaluation_free(ht_evaluation *evaluation) {
+static void free_comparison(ht_evaluation *evaluation) {
     if (!evaluation)
         return;
     for (size_t i = 0; i < evaluation->model_count; i++) {
         g_free(evaluation->models[i].confusion);
         g_free(evaluation->models[i].predictions);
+        g_free(evaluation->models[i].fold_settings);
     }
     g_free(evaluation->models);
     g_free(evaluation->class_trials);
     g_free(evaluation->folds);
     g_free(evaluation->importance);
+    g_free(evaluation->pairs);
     g_free(evaluation);
+}
+
+void ht_evaluation_free(ht_evaluation *evaluation) {
+    for (size_t i = 0; evaluation && i < evaluation->pair_count; i++)
+        free_comparison(evaluation->pairs[i].evaluation);
+    free_comparison(evaluation);
 }

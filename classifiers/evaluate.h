@@ -1,12 +1,14 @@
-/* Can the classes be told apart, how well, and by which features? Cross-validates each model with
- * whole groups (participants) held out, and tests the scores against shuffled labels.
- * docs/classification.md gives the method. */
+/* Can the classes be told apart, how well, and by which features? Cross-validates each candidate, a
+ * chain of transforms with a model, with whole groups (participants) held out, and tests the scores
+ * against shuffled labels. docs/classification.md gives the method. */
 #ifndef HT_CLASSIFIERS_EVALUATE_H
 #define HT_CLASSIFIERS_EVALUATE_H
 
 #include "classifiers/model.h"
+#include "classifiers/transform.h"
 #include "core/progress.h"
 #include "core/work.h"
+#include "stats/distributions.h"
 
 #define HT_SIGNIFICANCE_LEVEL 0.05
 
@@ -14,12 +16,17 @@ enum {
     /* A verdict needs two classes of this many trials: with five, even a class that is always
      * recognised has a 95% interval that reaches below one half. */
     HT_MIN_CLASS_TRIALS = 6,
+    HT_MAX_PAIRED_CLASSES = 12,
+    HT_INNER_FOLDS = 3, /* of tuning */
 };
 
 typedef struct {
-    const char *models;      /* names, separated by commas */
-    int permutations;        /* the most shuffles; 0 for no test */
-    int folds;               /* 0 for one per group */
+    const char *models;     /* names, separated by commas */
+    const char *transforms; /* chains, separated by commas */
+    bool pairs, tune;
+    double test_share; /* of the trials, for one further split that ignores groups; 0 for none */
+    int permutations;  /* the most shuffles; 0 for no test */
+    int folds;         /* 0 for one per group */
     ht_model_settings model; /* has its own table, ht_model_options */
 } ht_evaluation_settings;
 
@@ -40,17 +47,33 @@ typedef struct {
     const char *label_name;
 } ht_labelled_rows;
 
+/* On the test trials of the split that ignores groups. */
 typedef struct {
-    const char *name;  /* as in `models`; static text */
+    double accuracy, balanced_accuracy;
+    bool predicts_one_class;
+} ht_split_score;
+
+/* Of one candidate. */
+typedef struct {
+    const char *name;  /* the model's, as in `models`; static text */
     const char *title; /* for readers: "random forest"; static text */
     double accuracy;
     double balanced_accuracy; /* the mean of the classes' recalls; this is what is tested */
-    double p_value;           /* of this model alone; never 0; NaN when there was no test */
+    double p_value;           /* of this candidate alone; never 0; NaN when there was no test */
     int permutations;         /* the shuffles behind p_value */
     int *confusion;           /* [true class * class_count + predicted class] */
     int *predictions;         /* per row, made while the row was held out */
     bool predicts_one_class;
+    bool predicts_nearly_one_class; /* names the others under a tenth as often as they occur */
     bool subsampled; /* trained on a sample of each training fold, which was too large for it */
+
+    double corrected_p_value; /* for all the candidates, and in a pair for all the pairs too */
+    ht_bounds accuracy_bounds, balanced_bounds;
+    ht_split_score split;
+
+    ht_chain chain;
+    ht_model_settings settings;       /* to fit all rows with: as given, or tuned on all rows */
+    ht_model_settings *fold_settings; /* as tuned in each fold; NULL without tuning */
 } ht_model_score;
 
 /* Losses are falls in the best model's support for the true class (0 to 1, classes weighted
@@ -62,8 +85,9 @@ typedef struct {
     double alone;
     double with_cluster; /* shuffled together with the features that it is correlated with */
     size_t cluster;      /* the first column of those; `feature` itself when there are none */
-    double impurity;     /* the forest's own importance, summing to 1; NaN without a forest */
-    bool unused;         /* constant or always missing */
+    double impurity; /* the forest's own importance, summing to 1; NaN without a forest that sees
+                        the features one by one */
+    bool unused;     /* constant or always missing */
 } ht_feature_importance;
 
 typedef enum {
@@ -85,10 +109,18 @@ typedef enum {
     HT_SHORTAGE_SHUFFLES, /* 1 / distinct_shuffles, the least possible p, is not significant */
 } ht_shortage;
 
+typedef struct ht_evaluation ht_evaluation;
+
 typedef struct {
+    int first, second; /* classes; the evaluation calls them 0 and 1 */
+    /* Of their rows alone, without importance. NULL when one of them cannot be learned. */
+    ht_evaluation *evaluation;
+} ht_class_pair;
+
+struct ht_evaluation {
     ht_verdict verdict;
     ht_shortage shortage;
-    double p_value; /* of the best score, corrected for trying several models; NaN when untested */
+    double p_value; /* of the best score, corrected as its candidate's is; NaN when untested */
     int permutations;
     double distinct_shuffles; /* not counting those that only rename classes; may be infinite */
 
@@ -102,12 +134,19 @@ typedef struct {
     int *folds;              /* per row, the fold in which it was held out */
     size_t untrained_trials; /* held out while no training row had their class: always wrong */
 
-    size_t model_count, best_model; /* best by balanced accuracy */
-    ht_model_score *models;
+    size_t model_count, best_model; /* candidates; the best by balanced accuracy */
+    ht_model_score *models;         /* chain after chain, each with all the models */
+    size_t chain_count;
+
+    size_t split_trials;   /* the test trials of the split that ignores groups; 0 without one */
+    double split_majority; /* the largest class's share of them */
+
+    size_t pair_count; /* 0 unless pairs were asked for, and there are three classes or more */
+    ht_class_pair *pairs;
 
     size_t feature_count;
     ht_feature_importance *importance; /* most important first; means little unless told apart */
-} ht_evaluation;
+};
 
 /* Fails on a table that cannot be evaluated. The message names the label or the feature and leaves
  * it to the caller to name the file. `progress` may be NULL. */

@@ -4,10 +4,14 @@
  *
  * Near-copies of a feature hide its loss by standing in for it, so it is also shuffled together
  * with them. That alone could not rank the members of a cluster; the mean of the two losses does.
+ *
+ * It is the table's own features that are shuffled, before the chain of transforms.
  */
 #include "classifiers/importance.h"
 
 #include "classifiers/clusters.h"
+#include "classifiers/scaling.h"
+#include "classifiers/subset.h"
 #include "core/order.h"
 #include "core/parallel.h"
 
@@ -21,7 +25,8 @@ enum {
 
 typedef struct {
     const ht_validation *validation;
-    size_t model;
+    const ht_round *round;
+    size_t candidate, forest; /* the second is SIZE_MAX when there is none */
     const int *clusters;
     double *fold_weights;                       /* the sum of the held-out rows' weights */
     ht_matrix *alone, *with_cluster, *impurity; /* folds by features */
@@ -32,7 +37,8 @@ typedef struct {
     const ht_fold *fold;
     const ht_model *model;
     void *fitted;
-    ht_matrix *rows, *support;
+    bool mixes; /* the chain mixes columns, so `intact` and `rows` have yet to pass through it */
+    ht_matrix *intact, *rows, *support;
     int *predicted;
 } probe;
 
@@ -42,7 +48,9 @@ static double row_weight(const ht_layout *layout, int row) {
 }
 
 static double true_support(const probe *at) {
-    at->model->predict(at->fitted, at->rows, at->predicted, at->support);
+    g_autoptr(ht_matrix) mixed =
+        at->mixes ? ht_chain_apply(at->fold->chain, at->rows, NULL, at->rows->rows) : NULL;
+    at->model->predict(at->fitted, mixed ? mixed : at->rows, at->predicted, at->support);
     double sum = 0;
     for (size_t i = 0; i < at->rows->rows; i++) {
         int row = at->fold->held_out_rows[i];
@@ -62,19 +70,24 @@ static double support_with(const probe *at, const ht_matrix *donated, const int 
                            int count) {
     copy_columns(at->rows, donated, columns, count);
     double support = true_support(at);
-    copy_columns(at->rows, at->fold->held_out, columns, count);
+    copy_columns(at->rows, at->intact, columns, count);
     return support;
+}
+
+/* As many rows of the table as the fold holds out. */
+static ht_matrix *take_rows(const probe *at, const int *rows) {
+    const ht_matrix *features = at->layout->table->features;
+    size_t count = at->fold->held_out->rows;
+    return at->mixes ? ht_pick_rows(features, rows, count)
+                     : ht_chain_apply(at->fold->chain, features, rows, count);
 }
 
 /* Donors come from the whole table, since a fold may hold just one class. */
 static ht_matrix *donated_rows(const probe *at, ht_random *random) {
-    const ht_matrix *features = at->layout->table->features;
-    g_autofree int *donors = g_new(int, features->rows);
+    g_autofree int *donors = g_new(int, at->layout->table->features->rows);
     ht_layout_shuffle(at->layout, random, donors);
-    g_autofree int *rows = g_new(int, at->rows->rows);
-    for (size_t i = 0; i < at->rows->rows; i++)
-        rows[i] = donors[at->fold->held_out_rows[i]];
-    return ht_scales_apply(at->fold->scales, features, rows, at->rows->rows);
+    g_autofree int *rows = ht_pick_numbers(donors, at->fold->held_out_rows, at->rows->rows);
+    return take_rows(at, rows);
 }
 
 static void measure_losses(const survey *work, const probe *at) {
@@ -99,32 +112,55 @@ static void measure_losses(const survey *work, const probe *at) {
     }
 }
 
+static void survey_losses(const survey *work, const ht_fold *fold, void *fitted) {
+    const ht_layout *layout = work->validation->layout;
+    const ht_grid *grid = work->validation->grid;
+    size_t count = fold->held_out->rows;
+    g_autoptr(ht_matrix) support = ht_matrix_new(count, layout->table->class_count);
+    g_autofree int *predicted = g_new(int, count);
+    probe at = {layout,
+                fold,
+                ht_grid_learner(grid, work->candidate)->model,
+                fitted,
+                .mixes = !ht_chain_keeps_columns(ht_grid_chain(grid, work->candidate)),
+                .support = support,
+                .predicted = predicted};
+    g_autoptr(ht_matrix) intact = take_rows(&at, fold->held_out_rows);
+    g_autoptr(ht_matrix) rows = ht_pick_rows(intact, NULL, count);
+    at.intact = intact;
+    at.rows = rows;
+    for (size_t i = 0; i < count; i++)
+        work->fold_weights[fold->number] += row_weight(layout, fold->held_out_rows[i]);
+    measure_losses(work, &at);
+}
+
 static void survey_fold(void *context, size_t number, G_GNUC_UNUSED int worker) {
     const survey *work = context;
     const ht_validation *validation = work->validation;
-    const ht_labelled_rows *table = validation->layout->table;
-    ht_fold *fold = ht_fold_take(validation, validation->folds, (int)number);
-    size_t count = fold->held_out->rows, columns = table->features->columns;
-    g_autoptr(ht_matrix) rows =
-        ht_scales_apply(fold->scales, table->features, fold->held_out_rows, count);
-    g_autoptr(ht_matrix) support = ht_matrix_new(count, table->class_count);
-    g_autofree int *predicted = g_new(int, count);
-    for (size_t i = 0; i < count; i++)
-        work->fold_weights[number] += row_weight(validation->layout, fold->held_out_rows[i]);
-    for (size_t i = 0; i < validation->list.count; i++) {
-        const ht_model *model = validation->list.models[i];
-        if (i != work->model && !model->impurity)
+    for (size_t i = 0; i < ht_grid_size(validation->grid); i++) {
+        if (i != work->candidate && i != work->forest)
             continue;
-        void *fitted = ht_fold_fit(validation, fold, i, table->classes);
-        if (i == work->model)
-            measure_losses(
-                work, &(probe){validation->layout, fold, model, fitted, rows, support, predicted});
-        if (model->impurity)
+        const ht_model *model = ht_grid_learner(validation->grid, i)->model;
+        ht_fold *fold =
+            ht_fold_take(validation, work->round, i / validation->grid->learner_count, (int)number);
+        void *fitted = ht_fold_fit(validation, work->round, fold, i);
+        if (i == work->candidate)
+            survey_losses(work, fold, fitted);
+        if (i == work->forest)
             memcpy(&HT_AT(work->impurity, number, 0), model->impurity(fitted),
-                   columns * sizeof(double));
+                   work->impurity->columns * sizeof(double));
         model->free_fitted(fitted);
+        ht_fold_release(validation, fold);
     }
-    ht_fold_release(validation, fold);
+}
+
+/* The first forest whose columns are the features. */
+static size_t find_forest(const ht_grid *grid) {
+    for (size_t i = 0; i < ht_grid_size(grid); i++)
+        if (ht_grid_learner(grid, i)->model == &ht_forest_model &&
+            ht_chain_keeps_columns(ht_grid_chain(grid, i)))
+            return i;
+    return SIZE_MAX;
 }
 
 static ht_feature_importance summarise(const survey *work, size_t feature) {
@@ -155,7 +191,8 @@ static int compare_importance(const void *first, const void *second) {
     return order ? order : (int)a->feature - (int)b->feature;
 }
 
-ht_feature_importance *ht_importance_measure(const ht_validation *validation, size_t model) {
+ht_feature_importance *ht_importance_measure(const ht_validation *validation, const ht_round *round,
+                                             size_t candidate) {
     const ht_matrix *features = validation->layout->table->features;
     size_t folds = validation->layout->fold_count, columns = features->columns;
     g_autofree int *clusters = ht_correlated_clusters(features);
@@ -163,7 +200,9 @@ ht_feature_importance *ht_importance_measure(const ht_validation *validation, si
     g_autoptr(ht_matrix) alone = ht_matrix_new(folds, columns);
     g_autoptr(ht_matrix) with_cluster = ht_matrix_new(folds, columns);
     g_autoptr(ht_matrix) impurity = ht_matrix_new(folds, columns);
-    survey work = {validation, model, clusters, fold_weights, alone, with_cluster, impurity};
+    survey work = {validation, round,        candidate, find_forest(validation->grid),
+                   clusters,   fold_weights, alone,     with_cluster,
+                   impurity};
     ht_parallel_for(folds, validation->threads, survey_fold, &work);
 
     g_autofree ht_column_scale *scales = ht_scales_fit(features, NULL, features->rows);

@@ -1,87 +1,85 @@
-/* The whole cross-validation is repeated on shuffled labels. Each model's score is compared with
- * its own shuffled scores, and the best score with the best of each shuffle, which corrects for
- * having tried several. Shuffles run in batches but are counted in order, each from its own random
- * stream, so the number of threads changes nothing. */
+/* The whole cross-validation, transforms and tuning included, is repeated on shuffled labels. Each
+ * candidate's score is compared with its own shuffled scores, and with the best of each shuffle,
+ * which corrects for having tried several (Westfall and Young's maximum statistic). Shuffles run in
+ * batches but are counted in order, each from its own random stream, so the number of threads
+ * changes nothing. */
 #include "classifiers/permutation.h"
 
-#include "classifiers/sequential.h"
+#include "classifiers/subset.h"
 
 enum {
     MAX_BATCH = 32
 };
 
-/* Equal scores summed from other recalls may differ by rounding, and must count as matches. */
-static const double tie_tolerance = 1e-12;
-
 typedef struct {
-    ht_sequential_test overall, models[HT_MAX_MODELS];
-} test_set;
+    ht_sequential_test alone, corrected;
+} test_pair;
 
-/* `memory` has room for 2 + HT_MAX_MODELS numbers a row. */
-static ht_round shuffled_round(const ht_validation *validation, const test_set *tests, int number,
-                               int *memory) {
+static ht_round shuffled_round(const ht_validation *validation, int number, const bool *wanted) {
     const ht_layout *layout = validation->layout;
     size_t rows = layout->table->features->rows;
-    int *classes = memory, *folds = memory + rows;
     ht_random random = ht_random_stream(validation->seed, HT_SHUFFLE_STREAM(number));
-    ht_layout_shuffle(layout, &random, classes);
-    for (size_t row = 0; row < rows; row++)
-        classes[row] = layout->table->classes[classes[row]];
-    ht_round round = {.classes = classes, .folds = validation->folds};
-    /* Folds balanced for the true labels alone would give those an unfair start. */
-    if (layout->design != HT_DESIGN_WITHIN_GROUPS) {
-        ht_layout_folds(layout, classes, validation->seed, folds);
-        round.folds = folds;
-    }
-    for (size_t i = 0; i < validation->list.count; i++)
-        if (!tests->overall.finished || !tests->models[i].finished)
-            round.predictions[i] = memory + (2 + i) * rows;
+    g_autofree int *donors = g_new(int, rows);
+    ht_layout_shuffle(layout, &random, donors);
+    g_autofree int *classes = ht_pick_numbers(layout->table->classes, donors, rows);
+    ht_round round = ht_round_make(validation, classes);
+    round.wanted = wanted;
     return round;
 }
 
-/* Returns whether all the tests have finished. */
-static bool count_round(const ht_round *round, const ht_evaluation *result, test_set *tests) {
+/* Finished tests ignore the round, so it does no harm that it may lack their candidates. */
+static void count_round(const ht_round *round, const ht_evaluation *result, test_pair *tests) {
     double best = 0;
-    bool finished = true;
     for (size_t i = 0; i < result->model_count; i++) {
-        if (!round->predictions[i])
-            continue;
-        double score = ht_balanced_accuracy(round->classes, round->predictions[i], result->rows);
-        score += tie_tolerance;
-        ht_sequential_add(&tests->models[i], score >= result->models[i].balanced_accuracy);
-        finished &= tests->models[i].finished;
+        const int *predictions = round->predictions + i * result->rows;
+        double score =
+            ht_balanced_accuracy(round->classes, predictions, result->rows) + HT_SCORE_TOLERANCE;
+        ht_sequential_add(&tests[i].alone, score >= result->models[i].balanced_accuracy);
         best = MAX(best, score);
     }
-    ht_sequential_add(&tests->overall,
-                      best >= result->models[result->best_model].balanced_accuracy);
-    return finished && tests->overall.finished;
+    for (size_t i = 0; i < result->model_count; i++)
+        ht_sequential_add(&tests[i].corrected, best >= result->models[i].balanced_accuracy);
 }
 
-void ht_permutation_test(const ht_validation *validation, const ht_progress *progress,
+/* Gives the number of candidates that the next shuffle must fit. */
+static size_t choose_wanted(const test_pair *tests, size_t count, bool *wanted) {
+    bool needs_best = false;
+    for (size_t i = 0; i < count; i++)
+        needs_best |= !tests[i].corrected.finished;
+    size_t wanted_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        wanted[i] = needs_best || !tests[i].alone.finished;
+        wanted_count += wanted[i];
+    }
+    return wanted_count;
+}
+
+void ht_permutation_test(const ht_validation *validation, const ht_sequential_test *start,
                          ht_evaluation *result) {
-    int limit = validation->settings->permutations;
-    test_set tests = {.overall = ht_sequential_start(limit)};
-    for (size_t i = 0; i < result->model_count; i++)
-        tests.models[i] = tests.overall;
-    int batch = MIN(validation->threads, MAX_BATCH), done = 0;
-    size_t round_numbers = (2 + HT_MAX_MODELS) * result->rows;
-    g_autofree int *memory = g_malloc_n(batch, round_numbers * sizeof(int));
-    for (bool finished = false; !finished;) {
-        int checkpoint = ht_sequential_next_checkpoint(&tests.overall, done);
-        ht_progress_step(progress, "shuffling labels", done, checkpoint);
+    size_t candidates = result->model_count;
+    g_autofree test_pair *tests = g_new(test_pair, candidates);
+    g_autofree bool *wanted = g_new(bool, candidates);
+    for (size_t i = 0; i < candidates; i++)
+        tests[i] = (test_pair){*start, *start};
+    int done = 0;
+    for (size_t fitted; (fitted = choose_wanted(tests, candidates, wanted)) > 0;) {
+        int left = ht_sequential_next_checkpoint(start, done) - done;
+        ht_meter_expect(validation->meter, fitted * result->fold_count * left);
+        int count = MIN(MIN(validation->threads, MAX_BATCH), left);
         ht_round rounds[MAX_BATCH];
-        int count = MIN(batch, checkpoint - done);
         for (int i = 0; i < count; i++)
-            rounds[i] = shuffled_round(validation, &tests, done + i, memory + i * round_numbers);
+            rounds[i] = shuffled_round(validation, done++, wanted);
         ht_validation_run(validation, rounds, count);
-        for (int i = 0; i < count && !finished; i++, done++)
-            finished = count_round(&rounds[i], result, &tests);
+        for (int i = 0; i < count; i++) {
+            count_round(&rounds[i], result, tests);
+            ht_round_clear(&rounds[i]);
+        }
     }
-    ht_progress_step(progress, "shuffling labels", done, done);
-    result->p_value = tests.overall.p_value;
-    result->permutations = tests.overall.shuffles;
-    for (size_t i = 0; i < result->model_count; i++) {
-        result->models[i].p_value = tests.models[i].p_value;
-        result->models[i].permutations = tests.models[i].shuffles;
+    for (size_t i = 0; i < candidates; i++) {
+        result->models[i].p_value = tests[i].alone.p_value;
+        result->models[i].permutations = tests[i].alone.shuffles;
+        result->models[i].corrected_p_value = tests[i].corrected.p_value;
     }
+    result->p_value = tests[result->best_model].corrected.p_value;
+    result->permutations = tests[result->best_model].corrected.shuffles;
 }

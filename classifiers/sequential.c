@@ -15,8 +15,10 @@ enum {
     CHECKPOINTS = 10,
 };
 
-ht_sequential_test ht_sequential_start(int limit) {
+ht_sequential_test ht_sequential_start(int limit, int least_shuffles) {
+    limit = MAX(limit, least_shuffles);
     int spacing = MAX(LEAST_SPACING, (limit + 1) / CHECKPOINTS);
+    spacing = MAX(spacing, least_shuffles + 1);
     return (ht_sequential_test){.limit = limit, .spacing = spacing, .running = {1}};
 }
 

@@ -18,8 +18,9 @@ typedef struct {
     double running[HT_ENOUGH_MATCHES + 1], stopped_significant;
 } ht_sequential_test;
 
-/* For at most `limit` shuffles, 1 or more. */
-ht_sequential_test ht_sequential_start(int limit);
+/* For at most `limit` shuffles, 1 or more. A clear effect gets `least_shuffles`, even past the
+ * limit. */
+ht_sequential_test ht_sequential_start(int limit, int least_shuffles);
 
 /* Counts one more shuffle, unless the test has finished. */
 void ht_sequential_add(ht_sequential_test *test, bool matched);

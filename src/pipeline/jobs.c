@@ -40,7 +40,8 @@ static job_state *job_new(const char *command, const char *input, const char *ou
                                 .progress = progress, .recorded = {pass_step, record_note, job}}};
     g_ptr_array_add(job->file_names, (char *)HT_REPORT_NAME);
     for (const ht_score_table *table = ht_score_tables; table->name; table++)
-        g_ptr_array_add(job->file_names, (char *)table->name);
+        if (!table->is_wanted || table->is_wanted(settings))
+            g_ptr_array_add(job->file_names, (char *)table->name);
     if (settings->columns.label || settings->columns.factors)
         ht_effects_name_files(job->file_names);
     return job;

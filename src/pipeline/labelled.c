@@ -221,13 +221,23 @@ static void take_measured(ht_labelled *labelled, const ht_table *table,
     }
 }
 
+static int compare_column_names(const void *first, const void *second, void *keys) {
+    char *const *names = keys;
+    return strverscmp(names[*(const int *)first], names[*(const int *)second]);
+}
+
+/* By name, so that the order of the columns changes no score. */
 static void take_numeric(ht_labelled *labelled, const ht_table *table) {
     g_autoptr(GRegex) grouped_digits =
         g_regex_new("^-?\\d{1,3}([,.'\\h]\\d{3})+([.,]\\d+)?$", 0, 0, NULL);
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(int));
     for (int column = 0; column < table->header->count; column++)
         if (may_be_feature(labelled, table->header, column) &&
             is_numeric(table, column, grouped_digits))
-            take_column(labelled, table->header, column, NULL);
+            g_array_append_val(columns, column);
+    g_array_sort_with_data(columns, compare_column_names, table->header->keys);
+    for (guint i = 0; i < columns->len; i++)
+        take_column(labelled, table->header, g_array_index(columns, int, i), NULL);
 }
 
 static bool read_features(ht_labelled *labelled, const ht_table *table, ht_error *error) {

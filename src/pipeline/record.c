@@ -163,9 +163,10 @@ static json_t *classification_record(const ht_results *results) {
     json_t *features = json_array();
     for (size_t i = 0; i < evaluation->feature_count; i++)
         json_array_append_new(features, text_value(results->labelled->rows.feature_names[i]));
-    return json_pack("{ss so ss si so}", "verdict", VERDICT_NAMES[evaluation->verdict], "p_value",
-                     number_value(evaluation->p_value), "best_model",
-                     evaluation->models[evaluation->best_model].name, "folds",
+    return json_pack("{ss so ss ss si so}", "verdict", VERDICT_NAMES[evaluation->verdict],
+                     "p_value", number_value(evaluation->p_value), "best_model",
+                     evaluation->models[evaluation->best_model].name, "best_transform",
+                     evaluation->models[evaluation->best_model].chain.name, "folds",
                      evaluation->fold_count, "features", features);
 }
 

@@ -31,7 +31,8 @@ typedef struct {
 /* The tables of an evaluation. The list ends in a NULL name. */
 typedef struct {
     const char *name;
-    GString *(*make)(const ht_results *results); /* may give NULL, for no file */
+    GString *(*make)(const ht_results *results);    /* may give NULL, for no file */
+    bool (*is_wanted)(const ht_settings *settings); /* NULL for always */
 } ht_score_table;
 extern const ht_score_table ht_score_tables[];
 

@@ -1,6 +1,7 @@
 #include "report/answer.h"
 
 #include "kinematics/features.h"
+#include "report/candidates.h"
 #include "report/contrast.h"
 #include "report/sections.h"
 #include "report/wording.h"
@@ -11,6 +12,10 @@
 #define WEAK_GAIN (1.0 / 3)
 /* A gap this wide between two conditions' shares of lost trials is worth a warning. */
 #define UNEVEN_LOSS 0.1
+
+enum {
+    MOST_PAIRS_NAMED = 4
+};
 
 G_GNUC_PRINTF(3, 4)
 static void say(GArray *answer, ht_statement_kind kind, const char *format, ...) {
@@ -30,12 +35,42 @@ static void say_score(GArray *answer, const ht_overview *overview) {
             : g_strdup_printf(" (p = %s, from %s of the labels)",
                               ht_p_value(evaluation->p_value).text,
                               ht_counted(evaluation->permutations, "shuffle").text);
+    const char *unit = evaluation->design == HT_DESIGN_ONE_GROUP ? "trial" : overview->group_noun;
+    g_autofree char *title = ht_candidate_title(evaluation, best);
+    g_autofree char *choice =
+        evaluation->model_count > 1
+            ? g_strdup_printf("; as the best of %zu, the score is somewhat optimistic",
+                              evaluation->model_count)
+            : g_strdup("");
     say(answer, HT_SAY_PARAGRAPH,
         "On %ss it had not seen, the %smodel (%s) reached a balanced accuracy of %s, where chance "
-        "is %s%s.",
-        evaluation->design == HT_DESIGN_ONE_GROUP ? "trial" : overview->group_noun,
-        evaluation->model_count > 1 ? "best " : "", best->title,
-        ht_percent(best->balanced_accuracy).text, ht_percent(evaluation->chance).text, test);
+        "is %s%s. Its 95%% interval over %ss is %s to %s%s.",
+        unit, evaluation->model_count > 1 ? "best " : "", title,
+        ht_percent(best->balanced_accuracy).text, ht_percent(evaluation->chance).text, test, unit,
+        ht_percent(best->balanced_bounds.low).text, ht_percent(best->balanced_bounds.high).text,
+        choice);
+    if (evaluation->split_trials)
+        say(answer, HT_SAY_PARAGRAPH,
+            "Its plain accuracy is %s (majority share %s). On one random split of the trials, "
+            "which tests on people it has seen, that is %s (majority share %s).",
+            ht_percent(best->accuracy).text, ht_percent(evaluation->majority).text,
+            ht_percent(best->split.accuracy).text, ht_percent(evaluation->split_majority).text);
+}
+
+static void say_pairs(GArray *answer, const ht_report_input *input) {
+    const ht_evaluation *whole = input->evaluation;
+    g_autoptr(GString) names = g_string_new(NULL);
+    size_t found = 0;
+    for (const ht_class_pair *pair = whole->pairs; pair < whole->pairs + whole->pair_count; pair++)
+        if (pair->evaluation && pair->evaluation->verdict == HT_VERDICT_TOLD_APART) {
+            g_autofree char *first = ht_quoted(input->table->class_names[pair->first]);
+            g_autofree char *second = ht_quoted(input->table->class_names[pair->second]);
+            g_string_append_printf(names, "%s %s from %s", found++ ? ";" : ":", first, second);
+        }
+    bool named = found <= MOST_PAIRS_NAMED && found < whole->pair_count;
+    say(answer, HT_SAY_PARAGRAPH,
+        "Allowing for all the comparisons, %zu of the %zu pairs of conditions can be told apart%s.",
+        found, whole->pair_count, named ? names->str : "");
 }
 
 /* 1 if the medians rise from each condition to the next, -1 if they fall, otherwise 0. */
@@ -116,7 +151,9 @@ static void say_told_apart(GArray *answer, const ht_overview *overview, const ch
     say(answer, HT_SAY_HEADLINE, "The conditions%s can be told apart%s.", of_label,
         weak ? ", though only weakly" : "");
     say_score(answer, overview);
-    if (evaluation->chance < 0.5)
+    if (evaluation->pair_count)
+        say_pairs(answer, overview->input);
+    else if (evaluation->chance < 0.5)
         say(answer, HT_SAY_PARAGRAPH,
             "That shows that some conditions differ, not that every pair does.");
     say_features(answer, overview);
@@ -160,14 +197,37 @@ static void say_untested(GArray *answer, const ht_overview *overview, const char
         "from them, either way.");
 }
 
-static void warn_of_models(GArray *answer, const ht_overview *overview) {
-    const ht_evaluation *evaluation = overview->input->evaluation;
-    for (size_t i = 0; i < evaluation->model_count; i++)
-        if (evaluation->models[i].predicts_one_class)
+/* Of a grid of transforms, only the best candidate gets a warning of its own. */
+static void warn_of_one_class(GArray *answer, const ht_evaluation *evaluation) {
+    size_t unnamed = 0;
+    for (size_t i = 0; i < evaluation->model_count; i++) {
+        const ht_model_score *model = &evaluation->models[i];
+        if (!model->predicts_one_class && !model->predicts_nearly_one_class)
+            continue;
+        g_autofree char *title = ht_candidate_title(evaluation, model);
+        if (evaluation->chain_count > 1 && i != evaluation->best_model)
+            unnamed++;
+        else if (model->predicts_one_class)
             say(answer, HT_SAY_WARNING,
                 "The %s predicts only one class, so its accuracy is just that class's share of "
                 "the trials.",
-                evaluation->models[i].title);
+                title);
+        else
+            say(answer, HT_SAY_WARNING,
+                "The %s predicts one class for nearly every trial, so its accuracy is little but "
+                "that class's share of them.",
+                title);
+    }
+    if (unnamed)
+        say(answer, HT_SAY_WARNING,
+            "%zu of the other candidates %s only one class, or nearly; such an accuracy is little "
+            "but that class's share of the trials.",
+            unnamed, unnamed == 1 ? "predicts" : "predict");
+}
+
+static void warn_of_models(GArray *answer, const ht_overview *overview) {
+    const ht_evaluation *evaluation = overview->input->evaluation;
+    warn_of_one_class(answer, evaluation);
     if (evaluation->design == HT_DESIGN_ONE_GROUP)
         say(answer, HT_SAY_WARNING,
             "Trials were held out, not participants, as there is only one %s or none is named. The "

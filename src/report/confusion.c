@@ -1,3 +1,4 @@
+#include "report/candidates.h"
 #include "report/sections.h"
 #include "report/table.h"
 #include "report/wording.h"
@@ -63,8 +64,12 @@ void ht_section_confusion(GString *page, const ht_overview *overview) {
               "(columns), shaded by their share of the row. Hits lie on the diagonal.</p>\n"
               "<div class=\"grid%s\">",
               layout.wide ? " wide" : "");
-    for (size_t i = 0; i < evaluation->model_count; i++) {
-        ht_markup(page, "<figure><h3>%s</h3>", evaluation->models[i].title);
+    /* Of several transforms, only the best candidate's. */
+    size_t models = evaluation->model_count / evaluation->chain_count;
+    size_t first = evaluation->best_model - evaluation->best_model % models;
+    for (size_t i = first; i < first + models; i++) {
+        g_autofree char *title = ht_candidate_title(evaluation, &evaluation->models[i]);
+        ht_markup(page, "<figure><h3>%s</h3>", title);
         ht_html_table_open(page, "confusion", headings->str);
         for (size_t row = 0; row < layout.count; row++)
             append_row(page, evaluation, &evaluation->models[i], &layout, row);

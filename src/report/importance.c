@@ -14,7 +14,8 @@ enum {
 };
 
 static const char headings[] = "<th>Feature</th><th class=\"plot\">Importance</th>"
-                               "<th class=\"number\">mean ± SD</th>";
+                               "<th class=\"number\">mean ± SD</th>"
+                               "<th class=\"number\">forest's own</th>";
 
 static void append_correlates(GString *page, const ht_report_input *input, size_t rank) {
     const ht_feature_importance *ranking = input->evaluation->importance;
@@ -42,15 +43,17 @@ static void append_feature(GString *page, const ht_report_input *input, size_t r
         ht_markup(page, "<small class=\"caution\">Caution: %s</small>", caution);
     ht_markup(page, "</th>");
     if (item->unused) {
-        ht_markup(page, "<td class=\"note\" colspan=\"2\">unused: constant or missing</td></tr>\n");
+        ht_markup(page, "<td class=\"note\" colspan=\"3\">unused: constant or missing</td></tr>\n");
         return;
     }
     bar.value = item->importance;
     bar.low = item->importance - item->spread;
     bar.high = item->importance + item->spread;
     ht_html_bar_cell(page, &bar);
-    ht_markup(page, "<td class=\"number\">%s <span class=\"note\">± %s</span></td></tr>\n",
+    ht_markup(page, "<td class=\"number\">%s <span class=\"note\">± %s</span></td>",
               ht_fixed(item->importance, decimals).text, ht_fixed(item->spread, decimals).text);
+    ht_html_number_cell(page, ht_fixed(item->impurity, 3).text);
+    ht_markup(page, "</tr>\n");
 }
 
 static void append_ranking(GString *page, const ht_report_input *input, bool found) {
@@ -128,7 +131,8 @@ void ht_section_importance(GString *page, const ht_overview *overview) {
               "to 1) falls when a feature is shuffled among held-out trials, averaged over "
               "shuffling it alone and with its correlates. Lines span one standard deviation over "
               "the %d folds each way; where they overlap, the order is uncertain. Importance is no "
-              "proof of cause.</p>\n",
+              "proof of cause. The forest's own importance sums to 1; it comes from training "
+              "trials, and flatters features with many values.</p>\n",
               evaluation->models[evaluation->best_model].title, evaluation->fold_count);
     append_ranking(page, overview->input, found);
 }

@@ -76,6 +76,7 @@ static void append_sections(GString *page, const ht_overview *overview) {
         {"movements", "Movements", ht_section_movements, moved},
         {"effects", "Effects", ht_section_effects, input->effects != NULL},
         {"scores", "Scores", ht_section_scores, evaluated},
+        {"pairs", "Pairs", ht_section_pairs, evaluated && input->evaluation->pair_count > 0},
         {"importance", "Feature importance", ht_section_importance, evaluated},
         {"confusion", "Confusion matrices", ht_section_confusion, evaluated},
         {"recordings", "Recordings", ht_section_recordings, input->recording_count > 0},

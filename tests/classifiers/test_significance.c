@@ -6,7 +6,7 @@
 #include <math.h>
 
 static ht_sequential_test finished_test(int limit, double match_chance, ht_random *random) {
-    ht_sequential_test test = ht_sequential_start(limit);
+    ht_sequential_test test = ht_sequential_start(limit, 0);
     while (!test.finished)
         ht_sequential_add(&test, ht_random_uniform(random, 0, 1) < match_chance);
     return test;

@@ -45,6 +45,9 @@ static void make_evaluation(made_up_study *study, int count, int trials_each) {
                                         .predicts_one_class = true};
     study->models[1] = (ht_model_score){
         "forest", "random forest", 1, 1, 0.005, 199, .confusion = g_new0(int, count *count)};
+    study->models[1].corrected_p_value = 0.01;
+    study->models[1].balanced_bounds = (ht_bounds){0.8, 1};
+    study->models[1].accuracy_bounds = (ht_bounds){0.7, 0.95};
     study->importance[0] = (ht_feature_importance){2, 0.3, 0.1, .cluster = 1};
     study->importance[1] = (ht_feature_importance){1, 0.1, 0.05, .cluster = 1};
     study->importance[2] = (ht_feature_importance){0, .unused = true};
@@ -60,6 +63,7 @@ static void make_evaluation(made_up_study *study, int count, int trials_each) {
                                         .fold_count = 4,
                                         .model_count = 2,
                                         .best_model = 1,
+                                        .chain_count = 1,
                                         .models = study->models,
                                         .feature_count = 3,
                                         .importance = study->importance};

@@ -121,9 +121,12 @@ static void tables_hold_the_evaluation(G_GNUC_UNUSED void **state) {
     study->evaluation.majority = 0.4;
     g_autoptr(element) page = render(study);
     assert_contains(cell(page, ".scores", 0, 0), "only one class");
-    assert_string_equal(cell(page, ".scores", 1, 1), "100.0% chance\u00a033.3%");
-    assert_string_equal(cell(page, ".scores", 1, 2), "90.0% majority\u00a040.0%");
+    assert_string_equal(cell(page, ".scores", 1, 1),
+                        "100.0% 80.0%\u00a0to\u00a0100.0% · chance\u00a033.3%");
+    assert_string_equal(cell(page, ".scores", 1, 2),
+                        "90.0% 70.0%\u00a0to\u00a095.0% · majority\u00a040.0%");
     assert_string_equal(cell(page, ".scores", 1, 3), "0.0050");
+    assert_string_equal(cell(page, ".scores", 1, 4), "0.010");
     const element *accuracy = element_at(page, ".score", 3);
     assert_close(element_number(element_at(accuracy, ".value", 0), "width"), 90, 0);
     assert_close(element_number(element_at(accuracy, ".reference", 0), "x1"), 40, 0);

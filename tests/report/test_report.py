@@ -53,13 +53,15 @@ def test_scores_and_importance_are_those_of_the_tables(results):
     out, page, _ = results
     for shown, row in zip(table_rows(page, "scores"), rows_of(out / "scores.csv"), strict=True):
         numbers = [float(number) / 100 for number in re.findall(r"([\d.]+)%", "".join(shown))]
-        columns = ["balanced_accuracy", "chance", "accuracy", "majority"]
+        columns = ["balanced_accuracy", "balanced_low", "balanced_high", "chance"]
+        columns += ["accuracy", "accuracy_low", "accuracy_high", "majority"]
         assert numbers == pytest.approx([float(row[column]) for column in columns], abs=0.00051)
     ranking = rows_of(out / "importance.csv")
     for shown, row in zip(table_rows(page, "importance"), ranking, strict=True):
         assert shown[0].startswith(row["feature"])
         if "unused" not in shown[-1]:
-            assert float(shown[-1].split()[0]) == pytest.approx(float(row["importance"]), abs=6e-4)
+            assert float(shown[-2].split()[0]) == pytest.approx(float(row["importance"]), abs=6e-4)
+            assert float(shown[-1]) == pytest.approx(float(row["impurity"]), abs=6e-4)
 
 
 def test_other_groups_are_not_called_participants(results, tmp_path):

@@ -1,0 +1,22 @@
+/* Some rows of a table, as a table of their own. */
+#ifndef HT_CLASSIFIERS_SUBSET_H
+#define HT_CLASSIFIERS_SUBSET_H
+
+#include "classifiers/evaluate.h"
+
+typedef struct {
+    ht_labelled_rows table; /* borrows the names from the whole */
+    ht_matrix *features;
+    int *classes, *groups;
+} ht_subset;
+
+/* Of the listed rows (NULL: the first `count`). */
+ht_subset ht_subset_make(const ht_labelled_rows *whole, const int *rows, size_t count);
+void ht_subset_clear(ht_subset *subset);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ht_subset, ht_subset_clear)
+
+/* The same for a matrix, and for one number a row. Free both with g_free. */
+ht_matrix *ht_pick_rows(const ht_matrix *whole, const int *rows, size_t count);
+int *ht_pick_numbers(const int *whole, const int *rows, size_t count);
+
+#endif
