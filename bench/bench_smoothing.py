@@ -1,23 +1,30 @@
-"""LOWESS beside statsmodels, on simulated two-dimensional reaches, on one thread.
+"""The filters beside statsmodels and SciPy, on simulated two-dimensional reaches, on one thread.
 
-Our time includes gap handling, velocity and acceleration; statsmodels gives positions only.
+For LOWESS, our time includes gap handling, velocity and acceleration; statsmodels gives positions
+only. The other filters and their peers give positions and velocities, on even times; the last
+column adds our search for gaps, the noise level, speed and acceleration.
 """
 
 import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Iterator
+from typing import Callable, Iterator
 
 import numpy as np
 from measure import BUILD, PROGRAM, best_seconds, print_table, run
 from numpy.typing import NDArray
+from scipy import signal
+from statsmodels.tsa.statespace.kalman_smoother import SMOOTHER_STATE, KalmanSmoother
 from statsmodels.nonparametric.smoothers_lowess import lowess
 
 Array = NDArray[np.float64]
 
 # Samples, and the share of them in a window. 40 samples are 80 ms at 500 frames a second.
 SIZES = [(50, 0.2), (500, 0.08), (500, 0.5), (2000, 0.5), (10000, 0.5), (20000, 0.002)]
+
+SECTIONS = signal.butter(2, 10, fs=500, output="sos")
+WEIGHTS = signal.firwin(101, 10, fs=500)
 
 PEER_SCRIPT = """
 import sys, pandas
@@ -53,12 +60,63 @@ def library_rows(folder: Path) -> Iterator[list[object]]:
             rows = simulate(count, even)
             rows.tofile(file)
             options = ["window-fraction", share, "robust-passes", passes, "keep-spikes", "true"]
-            ours = float(run(BUILD / "bench" / "smoothing", file, *options))
+            ours = float(run(BUILD / "bench" / "smoothing", file, *options).split()[0])
             peer, expected = time_peer(rows, share, passes)
             difference = np.abs(np.fromfile(file).reshape(2, -1) - expected).max()
             case = [count, round(count * share), "even" if even else "uneven", passes]
             times = [f"{ours * 1e3:.4f}", f"{peer * 1e3:.1f}", f"{peer / ours:.0f}x"]
             yield [*case, *times, f"{difference:.0e}"]
+
+
+def savgol(path: Array) -> tuple[Array, Array]:
+    return signal.savgol_filter(path, 41, 2), signal.savgol_filter(path, 41, 2, 1, 0.002)
+
+
+def butterworth(path: Array) -> tuple[Array, Array]:
+    fitted = signal.sosfiltfilt(SECTIONS, path)
+    return fitted, np.gradient(fitted, 0.002, axis=1)
+
+
+def fir(path: Array) -> tuple[Array, Array]:
+    fitted = np.array([np.convolve(values, WEIGHTS, "same") for values in path])
+    return fitted, np.gradient(fitted, 0.002, axis=1)
+
+
+def kalman(path: Array) -> tuple[Array, Array]:
+    radians = 2 * np.pi * 10
+    h, states = radians * 0.002, []
+    powers, scales = np.add.outer([2, 1, 0], [3, 2, 1]), np.outer([2, 1, 1], [2, 1, 1])
+    for values in path:
+        model = KalmanSmoother(1, 3, design=[[1, 0, 0]], obs_cov=[[1 / h]], selection=np.eye(3))
+        model["transition"] = [[1, h, h * h / 2], [0, 1, h], [0, 0, 1]]
+        model["state_cov"] = h**powers / powers / scales
+        model.bind(values[:, None].copy())
+        model.initialize_diffuse()
+        states.append(model.smooth(smoother_output=SMOOTHER_STATE).smoothed_state)
+    return np.array(states)[:, 0], radians * np.array(states)[:, 1]
+
+
+def time_filter(peer: Callable[[Array], tuple[Array, Array]], path: Array) -> float:
+    seconds: list[float] = []
+    while len(seconds) < 30 and sum(seconds) < 1:
+        start = time.process_time()
+        peer(path)
+        seconds.append(time.process_time() - start)
+    return min(seconds)
+
+
+def other_rows(folder: Path) -> Iterator[list[object]]:
+    file = folder / "series.bin"
+    for peer in [savgol, butterworth, fir, kalman]:
+        for count in [500, 2000, 20000]:
+            rows = simulate(count, True)
+            rows.tofile(file)
+            options = ["filter", peer.__name__, "keep-spikes", "true"]
+            whole, ours = map(float, run(BUILD / "bench" / "smoothing", file, *options).split())
+            theirs = time_filter(peer, rows[1:])
+            inner = np.abs(np.fromfile(file).reshape(2, -1) - peer(rows[1:])[0])[:, 200:-200]
+            times = [f"{ours * 1e3:.4f}", f"{theirs * 1e3:.3f}", f"{theirs / ours:.1f}x"]
+            yield [peer.__name__, count, *times, f"{inner.max():.0e}", f"{whole * 1e3:.3f}"]
 
 
 def command_rows(folder: Path) -> Iterator[list[object]]:
@@ -74,6 +132,19 @@ def command_rows(folder: Path) -> Iterator[list[object]]:
 def main() -> None:
     timings = ["handtrace, ms", "statsmodels, ms", "ratio"]
     with tempfile.TemporaryDirectory() as folder:
+        print_table(
+            "The other filters in the library, CPU time",
+            [
+                "filter",
+                "samples",
+                "handtrace, ms",
+                "peer, ms",
+                "ratio",
+                "difference, edges aside",
+                "whole smoothing, ms",
+            ],
+            other_rows(Path(folder)),
+        )
         print_table(
             "LOWESS in the library, CPU time",
             ["samples", "window", "times", "robustness passes", *timings, "largest difference"],

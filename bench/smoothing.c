@@ -2,8 +2,8 @@
  *
  * usage: smoothing FILE [OPTION VALUE]...
  * FILE holds all times, then all x, then all y, as native doubles. The smoothed x and y replace it.
- * Prints the least CPU seconds of a call. */
-#include "filters/smooth.h"
+ * Prints the least CPU seconds of a call, and of the filter's own part of it. */
+#include "filters/filter.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,13 +13,29 @@ static double cpu_seconds(void) {
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
-static double time_calls(const ht_series *series, const ht_smooth_settings *settings) {
+static void smooth_whole(const ht_series *series, const ht_smooth_settings *settings) {
+    ht_motion_free(ht_smooth(series, settings));
+}
+
+static void filter_alone(const ht_series *series, const ht_smooth_settings *settings) {
+    g_autoptr(ht_motion) motion = ht_motion_new(series->count, 2);
+    ht_stretch stretch = {series->count, 2, .time_seconds = series->time_seconds};
+    for (int axis = 0; axis < 2; axis++) {
+        stretch.position[axis] =
+            memcpy(motion->position[axis], series->position[axis], series->count * sizeof(double));
+        stretch.velocity[axis] = motion->velocity[axis];
+    }
+    ht_filter_of(settings)->apply(&stretch, settings);
+}
+
+static double time_calls(void (*work)(const ht_series *, const ht_smooth_settings *),
+                         const ht_series *series, const ht_smooth_settings *settings) {
     size_t calls = 1 + 20000 / series->count;
     double least = INFINITY;
     for (int repeat = 0; repeat < 5; repeat++) {
         double start = cpu_seconds();
         for (size_t call = 0; call < calls; call++)
-            ht_motion_free(ht_smooth(series, settings));
+            work(series, settings);
         least = fmin(least, (cpu_seconds() - start) / (double)calls);
     }
     return least;
@@ -46,7 +62,8 @@ int main(int argc, char **argv) {
     memcpy(series->time_seconds, bytes, column);
     for (int axis = 0; axis < 2; axis++)
         memcpy(series->position[axis], bytes + (1 + axis) * column, column);
-    printf("%g\n", time_calls(series, &settings));
+    printf("%g %g\n", time_calls(smooth_whole, series, &settings),
+           time_calls(filter_alone, series, &settings));
 
     g_autoptr(ht_motion) motion = ht_smooth(series, &settings);
     for (int axis = 0; axis < 2; axis++)

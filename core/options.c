@@ -39,6 +39,10 @@ static bool parse_integer(const ht_option *option, const char *text, int *intege
 
 bool ht_option_parse_numbers(const ht_option *option, const char *text, double *numbers,
                              ht_error *error) {
+    if (option->takes_auto && g_ascii_strcasecmp(text, "auto") == 0) {
+        *numbers = HT_OPTION_AUTO;
+        return true;
+    }
     int count = MAX(option->count, 1);
     g_auto(GStrv) parts = g_strsplit(text, ",", -1);
     bool valid = g_strv_length(parts) == (guint)count;
@@ -53,8 +57,9 @@ bool ht_option_parse_numbers(const ht_option *option, const char *text, double *
     if (count > 1)
         return ht_fail_usage(error, "%s takes %s: %d numbers from %g to %g, not '%s'", option->name,
                              option->value_name, count, option->minimum, option->maximum, text);
-    return ht_fail_usage(error, "%s takes a number from %g to %g, with a decimal point, not '%s'",
-                         option->name, option->minimum, option->maximum, text);
+    return ht_fail_usage(error, "%s takes %sa number from %g to %g, with a decimal point, not '%s'",
+                         option->name, option->takes_auto ? "auto or " : "", option->minimum,
+                         option->maximum, text);
 }
 
 static bool parse_text(const ht_option *option, const char *text, const char **target,
@@ -113,6 +118,8 @@ bool ht_options_set(const ht_option_group *groups, const char *name, const char 
 char *ht_option_format_numbers(const double *numbers, int count) {
     if (isnan(numbers[0]))
         return NULL;
+    if (numbers[0] == HT_OPTION_AUTO)
+        return g_strdup("auto");
     GString *text = g_string_new(NULL);
     for (int i = 0; i < count; i++) {
         char digits[G_ASCII_DTOSTR_BUF_SIZE];

@@ -6,7 +6,10 @@
 
 #include "core/error.h"
 
+#include <math.h>
 #include <stddef.h>
+
+#define HT_OPTION_AUTO (-INFINITY)
 
 typedef enum {
     HT_OPTION_FLAG,    /* bool */
@@ -35,6 +38,7 @@ typedef struct {
     /* As ht_options_set and ht_option_format, for the field of a custom option. */
     bool (*parse)(const char *text, void *field, ht_error *error);
     char *(*format)(const void *field);
+    bool takes_auto; /* a number may be given as "auto", which is stored as HT_OPTION_AUTO */
 } ht_option;
 
 /* A table with the struct that it fills. In an array, a NULL `options` ends the list. */

@@ -13,11 +13,21 @@ typedef struct {
     double *velocity[HT_MAX_AXES];
 } ht_stretch;
 
+enum {
+    HT_MAX_FIR_ORDER = 10000
+};
+
+/* As a share of the sampling rate: a half, less what rounded times may hide. */
+#define HT_HIGHEST_CUTOFF 0.499
+
 typedef struct {
     ht_choice choice;
-    bool smooths;
     /* Replaces the positions and fills the velocities. */
     void (*apply)(const ht_stretch *stretch, const ht_smooth_settings *settings);
+    bool smooths, is_regression, has_cutoff, is_causal;
+    int highest_order; /* 0 if it takes none */
 } ht_filter;
+
+const ht_filter *ht_filter_of(const ht_smooth_settings *settings);
 
 #endif

@@ -28,6 +28,7 @@ typedef struct {
     bool *added;
     size_t bridged_count, spike_count;
     double step_seconds;    /* the usual time between samples; 0 if all share one time */
+    double mean_rate_hz;    /* of distinct times, long gaps aside; NaN if there is no step */
     double window_seconds;  /* the span that a derivative draws on, away from the edges */
     double max_gap_seconds; /* a longer gap was not bridged */
     double jitter;          /* how far a measured position usually lies off its neighbours' line */
@@ -37,6 +38,20 @@ typedef struct {
 ht_motion *ht_motion_new(size_t count, int axes);
 void ht_motion_free(ht_motion *motion);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_motion, ht_motion_free)
+
+typedef struct {
+    double speed;
+    double seconds;         /* its width at half its height */
+    double elapsed_seconds; /* from the motion's first sample to the peak */
+} ht_peak;
+
+/* The highest peak of speed between two times. Its flanks may lie
+ * outside them. All is NaN if nothing moves there. */
+ht_peak ht_motion_peak_within(const ht_motion *motion, double from_seconds, double to_seconds);
+
+static inline ht_peak ht_motion_peak(const ht_motion *motion) {
+    return ht_motion_peak_within(motion, -INFINITY, INFINITY);
+}
 
 static inline double ht_motion_distance(const ht_motion *motion, size_t from, size_t to) {
     double squares = 0;

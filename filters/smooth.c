@@ -1,54 +1,54 @@
 #include "filters/smooth.h"
 
 #include "filters/derivative.h"
+#include "filters/design.h"
 #include "filters/gaps.h"
+#include "filters/kalman.h"
+#include "filters/lowpass.h"
 #include "filters/regression.h"
+#include "filters/savgol.h"
 #include "filters/spikes.h"
 
-static void differentiate_only(const ht_stretch *stretch,
-                               G_GNUC_UNUSED const ht_smooth_settings *settings) {
-    for (int axis = 0; axis < stretch->axes; axis++)
-        ht_differentiate(stretch->time_seconds, stretch->position[axis], stretch->count,
-                         stretch->velocity[axis]);
-}
-
 static const ht_filter filters[] = {
-    {{"lowess", "a weighted straight line around each sample"}, true, ht_lowess},
+    {{"lowess", "a weighted straight line around each sample"},
+     ht_lowess,
+     .smooths = true,
+     .is_regression = true},
     {{"loess", "a weighted parabola, which cuts corners less and keeps more noise"},
-     true,
-     ht_loess},
-    {{"none", "positions as measured, with central differences"}, false, differentiate_only},
+     ht_loess,
+     .smooths = true,
+     .is_regression = true},
+    {{"savgol", "Savitzky-Golay: an unweighted polynomial"},
+     ht_savgol,
+     .smooths = true,
+     .highest_order = HT_MAX_SAVGOL_ORDER},
+    {{"butterworth", "a low-pass filter, run forwards and backwards for zero phase"},
+     ht_butterworth,
+     .smooths = true,
+     .has_cutoff = true,
+     .highest_order = HT_MAX_BUTTERWORTH_ORDER},
+    {{"kalman", "a Kalman smoother of position, velocity and acceleration, on the real times"},
+     ht_kalman,
+     .smooths = true,
+     .has_cutoff = true},
+    {{"fir", "a causal low-pass filter, with its delay taken out of the results"},
+     ht_fir,
+     .smooths = true,
+     .has_cutoff = true,
+     .is_causal = true,
+     .highest_order = HT_MAX_FIR_ORDER},
+    {{"none", "positions as measured, with central differences"},
+     ht_differentiate_stretch,
+     .smooths = false},
 };
 
 const ht_choice *ht_filter_choice(size_t index) {
     return index < G_N_ELEMENTS(filters) ? &filters[index].choice : NULL;
 }
 
-ht_smooth_settings ht_smooth_defaults(void) {
-    return (ht_smooth_settings){
-        .filter = "lowess", .window_ms = 80, .window_fraction = NAN, .max_gap_ms = NAN};
+const ht_filter *ht_filter_of(const ht_smooth_settings *settings) {
+    return (const ht_filter *)ht_choice_find(ht_filter_choice, settings->filter);
 }
-
-const ht_option ht_smooth_options[] = {
-    {"filter", "NAME", "how to smooth the positions", HT_OPTION_TEXT,
-     offsetof(ht_smooth_settings, filter), .choice = ht_filter_choice},
-    {"window", "MS", "length of the smoothing window; longer is smoother and lowers peaks more",
-     HT_OPTION_NUMBER, offsetof(ht_smooth_settings, window_ms), .minimum = 0.01, .maximum = 1e6},
-    {"window-fraction", "SHARE", "the window as a share of the trial's samples, in place of a time",
-     HT_OPTION_NUMBER, offsetof(ht_smooth_settings, window_fraction), .minimum = 1e-6,
-     .maximum = 1},
-    {"robust-passes", "N", "refit N times with less weight on outliers; this blunts sharp turns",
-     HT_OPTION_INTEGER, offsetof(ht_smooth_settings, robust_passes), .maximum = 20},
-    {"smooth-speed", NULL,
-     "take speed from differences of the smoothed positions and smooth it again, which lowers "
-     "peaks more",
-     HT_OPTION_FLAG, .offset = offsetof(ht_smooth_settings, smooth_speed)},
-    {"max-gap", "MS", "longest gap to bridge (default: 50, or two samples if that is longer)",
-     HT_OPTION_NUMBER, offsetof(ht_smooth_settings, max_gap_ms), .maximum = 1e9},
-    {"keep-spikes", NULL, "do not remove isolated spikes before smoothing", HT_OPTION_FLAG,
-     .offset = offsetof(ht_smooth_settings, keep_spikes)},
-    {0},
-};
 
 /* `spare` has room for the speed's own rate of change. A fit can dip below zero; a speed cannot. */
 static void smooth_speed(const ht_stretch *stretch, double *speed, double *spare,
@@ -73,7 +73,7 @@ static void filter_stretch(ht_motion *motion, size_t first, size_t last, const h
         filter->apply(&stretch, settings);
     bool again = takes_time && filter->smooths && settings->smooth_speed;
     if (again)
-        differentiate_only(&stretch, settings);
+        ht_differentiate_stretch(&stretch, settings);
     for (size_t i = first; i <= last; i++) {
         double squares = 0;
         for (int axis = 0; axis < motion->axes; axis++) {
@@ -94,14 +94,15 @@ static void filter_stretch(ht_motion *motion, size_t first, size_t last, const h
 
 static double window_seconds(const ht_motion *motion, const ht_filter *filter,
                              const ht_smooth_settings *settings) {
-    double asked = isnan(settings->window_fraction)
+    double asked = filter->has_cutoff ? 1 / ht_smooth_cutoff_hz(settings)
+                   : isnan(settings->window_fraction)
                        ? settings->window_ms / 1000
                        : settings->window_fraction * (double)motion->count * motion->step_seconds;
     return fmax(filter->smooths ? asked : 0, 2 * motion->step_seconds);
 }
 
 ht_motion *ht_smooth(const ht_series *series, const ht_smooth_settings *settings) {
-    const ht_filter *filter = (const ht_filter *)ht_choice_find(ht_filter_choice, settings->filter);
+    const ht_filter *filter = ht_filter_of(settings);
     /* Differences and windows by fraction are defined on the rows that exist. */
     bool fill_rows = filter->smooths && isnan(settings->window_fraction);
     ht_motion *motion = ht_gaps_mark(series, settings->max_gap_ms / 1000, fill_rows);
@@ -113,6 +114,7 @@ ht_motion *ht_smooth(const ht_series *series, const ht_smooth_settings *settings
         if (motion->status[i] != HT_SAMPLE_LOST)
             known[count++] = i;
     motion->jitter = ht_jitter(motion, known, count);
+    double steps = 0, seconds = 0;
     for (size_t first = 0, end = 1; first < count; first = end++) {
         while (end < count && !ht_gap_is_long(motion, known[end - 1], known[end]))
             end++;
@@ -120,6 +122,11 @@ ht_motion *ht_smooth(const ht_series *series, const ht_smooth_settings *settings
             ht_spikes_replace(motion, known + first, end - first);
         ht_gaps_bridge(motion, known + first, end - first);
         filter_stretch(motion, known[first], known[end - 1], filter, settings);
+        const double *time = motion->time_seconds + known[first];
+        size_t last = known[end - 1] - known[first];
+        steps += (double)(ht_count_times(time, last + 1) - 1);
+        seconds += time[last] - time[0];
     }
+    motion->mean_rate_hz = seconds > 0 ? steps / seconds : NAN;
     return motion;
 }

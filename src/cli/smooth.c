@@ -5,9 +5,13 @@
 static bool write_smoothed(const cli_call *call, const ht_settings *settings, ht_error *error) {
     if (ht_joints_are_several(settings->joint))
         return ht_fail_usage(error, "smooth takes one joint at a time; give --joint one name");
+    if (!ht_smooth_check(&settings->smoothing, error))
+        return false;
     g_autoptr(ht_samples) samples = ht_samples_read(call->input, settings->joint, error);
     if (!samples)
         return false;
+    g_autoptr(GString) table =
+        ht_smoothed_table(samples, settings->smoothing, settings->work.threads, call->progress);
     guint failed = 0;
     for (guint i = 0; i < samples->recordings->len; i++) {
         const ht_recording *recording = samples->recordings->pdata[i];
@@ -17,8 +21,6 @@ static bool write_smoothed(const cli_call *call, const ht_settings *settings, ht
             ht_progress_note(call->progress, "%s", recording->problem);
         failed += recording->problem != NULL;
     }
-    g_autoptr(GString) table =
-        ht_smoothed_table(samples, &settings->smoothing, settings->work.threads);
     if (!cli_write_result(call, table, error))
         return false;
     return !failed || ht_fail(error, "%u of %u trials failed; the rest is written", failed,

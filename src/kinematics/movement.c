@@ -5,7 +5,8 @@ ht_movement *ht_movement_measure(const ht_series *series, const ht_trial_events 
                                  const ht_segment_settings *segmenting, ht_error *error) {
     g_autoptr(ht_movement) movement = g_new0(ht_movement, 1);
     movement->motion = ht_smooth(series, smoothing);
-    if (!ht_segment_find(movement->motion, events, segmenting, &movement->segment, error))
+    if (!ht_smooth_check_rate(smoothing, movement->motion, error) ||
+        !ht_segment_find(movement->motion, events, segmenting, &movement->segment, error))
         return NULL;
     double stimulus_seconds = isnan(events->stimulus_seconds) && !events->is_excerpt
                                   ? movement->motion->time_seconds[0]

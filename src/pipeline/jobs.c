@@ -145,7 +145,7 @@ static bool list_found(job_state *job, ht_error *error) {
 }
 
 static bool measure_study(job_state *job, ht_error *error) {
-    const ht_settings *settings = &job->results.settings;
+    ht_settings *settings = &job->results.settings;
     if (!ht_study_measure(job->results.study, settings, job->out_folder, job->results.progress,
                           job->measured, error) ||
         (settings->splitting.is_wanted && !list_found(job, error)))

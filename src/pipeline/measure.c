@@ -1,10 +1,12 @@
 /* Samples are measured on threads. Videos are tracked by worker processes, and each track is
- * written, measured and let go as it comes back, so that memory does not grow with their number. */
+ * written, measured and let go as it comes back, so that memory does not grow with their number.
+ * Only for --window auto do the tracks wait until all are there. */
 #include "pipeline/measure.h"
 
 #include "core/file.h"
 #include "core/parallel.h"
 #include "datasets/writer.h"
+#include "filters/window.h"
 #include "pipeline/movements.h"
 #include "pipeline/snapshot.h"
 #include "pipeline/starts.h"
@@ -16,14 +18,21 @@ enum {
 };
 
 typedef struct {
+    int analysed;
+    ht_tracked track;
+    void *rows; /* the track's own copy */
+} waiting_track;
+
+typedef struct {
     const ht_study *study;
-    const ht_settings *settings;
+    ht_settings *settings;
     const char *out_folder;
     const ht_progress *progress;
     GArray *outcomes;
     size_t first_trial; /* of the step that the threads are in */
     GArray *clips;      /* ht_clip_task, in the order of tracking */
     ht_trial_tracker tracker;
+    waiting_track *waiting; /* one for each trial; NULL when the window is known */
 } measuring;
 
 static void measure_series(const measuring *job, size_t index, const ht_series *series) {
@@ -37,8 +46,18 @@ static void measure_recording(void *context, size_t offset, G_GNUC_UNUSED int wo
         measure_series(job, index, job->study->recordings[index]->series);
 }
 
+static void choose_window(const measuring *job, const GPtrArray *trials) {
+    ht_window_choose(&job->settings->smoothing, (const ht_series *const *)trials->pdata,
+                     trials->len, job->settings->work.threads, job->progress);
+}
+
 static void measure_samples(measuring *job) {
     size_t count = job->outcomes->len;
+    g_autoptr(GPtrArray) trials = g_ptr_array_new();
+    for (size_t i = 0; i < count; i++)
+        if (HT_OUTCOME(job->outcomes, i)->fate == HT_FATE_USED)
+            g_ptr_array_add(trials, job->study->recordings[i]->series);
+    choose_window(job, trials);
     for (job->first_trial = 0; job->first_trial < count; job->first_trial += TRIALS_PER_STEP) {
         size_t end = MIN(job->first_trial + TRIALS_PER_STEP, count);
         ht_parallel_for(end - job->first_trial, job->settings->work.threads, measure_recording,
@@ -103,6 +122,27 @@ static void describe_pieces(const ht_tracked *track, int analysed, const ht_outc
     }
 }
 
+static void measure_track(const measuring *job, size_t index, const ht_tracked *track,
+                          int analysed) {
+    g_autoptr(ht_series) series = ht_tracked_series(track, analysed);
+    measure_series(job, index, series);
+    describe_pieces(track, analysed, HT_OUTCOME(job->outcomes, index));
+}
+
+static void measure_waiting(const measuring *job) {
+    g_autoptr(GPtrArray) trials = g_ptr_array_new_with_free_func((GDestroyNotify)ht_series_free);
+    for (guint i = 0; i < job->outcomes->len; i++)
+        if (job->waiting[i].rows)
+            g_ptr_array_add(trials,
+                            ht_tracked_series(&job->waiting[i].track, job->waiting[i].analysed));
+    choose_window(job, trials);
+    for (guint i = 0; i < job->outcomes->len; i++)
+        if (job->waiting[i].rows) {
+            measure_track(job, i, &job->waiting[i].track, job->waiting[i].analysed);
+            ht_outcome_tell(HT_OUTCOME(job->outcomes, i), job->progress);
+        }
+}
+
 static bool take_track(const measuring *job, size_t index, const GByteArray *reply,
                        ht_error *error) {
     ht_outcome *outcome = HT_OUTCOME(job->outcomes, index);
@@ -118,10 +158,12 @@ static bool take_track(const measuring *job, size_t index, const GByteArray *rep
     outcome->declared_frames = head->declared_frames;
     outcome->by_fields = head->by_fields;
     count_frames(&track, analysed, outcome);
-    if (head->whole) {
-        g_autoptr(ht_series) series = ht_tracked_series(&track, analysed);
-        measure_series(job, index, series);
-        describe_pieces(&track, analysed, outcome);
+    if (head->whole && job->waiting && track.frames > 0) {
+        waiting_track *later = &job->waiting[index];
+        *later = (waiting_track){analysed, track, g_memdup2(track.rows, reply->len - before_rows)};
+        later->track.rows = later->rows;
+    } else if (head->whole) {
+        measure_track(job, index, &track, analysed);
     } else {
         ht_outcome_drop(outcome, HT_FATE_FAILED, "%s", head->error.message);
     }
@@ -143,7 +185,8 @@ static bool finish_trial(const measuring *job, size_t index, const GByteArray *r
                         "ffmpeg, or exclude the trial",
                         job->study->trials[index].video_path,
                         outcome->example ? " or its example" : "", death);
-    ht_outcome_tell(HT_OUTCOME(job->outcomes, index), job->progress);
+    if (!job->waiting || !job->waiting[index].rows)
+        ht_outcome_tell(outcome, job->progress);
     return true;
 }
 
@@ -177,13 +220,22 @@ static bool measure_videos(measuring *job, ht_error *error) {
     return ht_workers_run(&tasks, error);
 }
 
-bool ht_study_measure(const ht_study *study, const ht_settings *settings, const char *out_folder,
+bool ht_study_measure(const ht_study *study, ht_settings *settings, const char *out_folder,
                       const ht_progress *progress, GArray *outcomes, ht_error *error) {
     measuring job = {study, settings, out_folder, progress, .outcomes = outcomes};
-    if (!study->samples)
+    if (study->samples) {
+        measure_samples(&job);
+        return true;
+    }
+    if (settings->smoothing.window_ms != HT_OPTION_AUTO)
         return measure_videos(&job, error);
-    measure_samples(&job);
-    return true;
+    g_autofree waiting_track *waiting = job.waiting = g_new0(waiting_track, outcomes->len);
+    bool tracked = measure_videos(&job, error);
+    if (tracked)
+        measure_waiting(&job);
+    for (guint i = 0; i < outcomes->len; i++)
+        g_free(waiting[i].rows);
+    return tracked;
 }
 
 static void append_names(GString *csv, const ht_header *header) {

@@ -66,6 +66,7 @@ bool ht_settings_for_study(ht_settings *settings, const char *study, ht_settings
                            void *context, ht_error *error) {
     ht_settings given = ht_settings_defaults();
     given.smoothing.window_ms = NAN;
+    given.smoothing.filter = NULL;
     *settings = ht_settings_defaults();
     if (!override(context, &given, error) ||
         !ht_study_load_settings(study, ht_settings_groups(settings, HT_STAGES_ALL).list, error))
@@ -73,9 +74,8 @@ bool ht_settings_for_study(ht_settings *settings, const char *study, ht_settings
     /* Where two options say one thing in different ways, giving either overrules both. */
     if (given.clip.request.point_count > 0)
         settings->clip.request.point_count = 0;
-    if (!isnan(given.smoothing.window_ms))
-        settings->smoothing.window_fraction = NAN;
+    ht_smooth_overrule(&settings->smoothing, &given.smoothing);
     if (!isnan(given.segmenting.threshold_percent) || !isnan(given.segmenting.threshold_speed))
         settings->segmenting.threshold_percent = settings->segmenting.threshold_speed = NAN;
-    return override(context, settings, error);
+    return override(context, settings, error) && ht_smooth_check(&settings->smoothing, error);
 }

@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "datasets/writer.h"
+#include "filters/window.h"
 
 static const char *const STATUS_NAMES[] = {
     [HT_SAMPLE_MEASURED] = "ok",
@@ -26,13 +27,20 @@ static void append_identity(GString *csv, const ht_samples *samples, const char 
 
 static void smooth_recording(void *context, size_t index, G_GNUC_UNUSED int worker) {
     const smoothing *job = context;
-    const ht_recording *recording = job->samples->recordings->pdata[index];
+    ht_recording *recording = job->samples->recordings->pdata[index];
     GString *csv = job->parts[index] = g_string_new(NULL);
     if (recording->problem)
         return;
     g_autoptr(GString) identity = g_string_new(NULL);
     append_identity(identity, job->samples, recording->participant, recording->trial);
     g_autoptr(ht_motion) motion = ht_smooth(recording->series, job->settings);
+    ht_error error;
+    if (!ht_smooth_check_rate(job->settings, motion, &error)) {
+        recording->problem =
+            g_strdup_printf("the trial that starts at %s %zu: %s", job->samples->line_word,
+                            recording->line, error.message);
+        return;
+    }
     for (size_t i = 0; i < motion->count; i++) {
         if (motion->added[i])
             continue;
@@ -49,8 +57,17 @@ static void smooth_recording(void *context, size_t index, G_GNUC_UNUSED int work
     }
 }
 
-GString *ht_smoothed_table(const ht_samples *samples, const ht_smooth_settings *settings,
-                           int threads) {
+GString *ht_smoothed_table(ht_samples *samples, ht_smooth_settings settings, int threads,
+                           const ht_progress *progress) {
+    g_autoptr(GPtrArray) trials = g_ptr_array_new();
+    for (guint i = 0; i < samples->recordings->len; i++) {
+        const ht_recording *recording = samples->recordings->pdata[i];
+        if (!recording->problem)
+            g_ptr_array_add(trials, recording->series);
+    }
+    ht_window_choose(&settings, (const ht_series *const *)trials->pdata, trials->len, threads,
+                     progress);
+
     GString *csv = g_string_new(NULL);
     append_identity(csv, samples, "participant", "trial");
     ht_csv_text(csv, "t");
@@ -62,7 +79,7 @@ GString *ht_smoothed_table(const ht_samples *samples, const ht_smooth_settings *
     g_string_append(csv, ",speed,acceleration,status\n");
 
     g_autofree GString **parts = g_new(GString *, samples->recordings->len);
-    smoothing job = {samples, settings, parts};
+    smoothing job = {samples, &settings, parts};
     ht_parallel_for(samples->recordings->len, threads, smooth_recording, &job);
     for (guint i = 0; i < samples->recordings->len; i++) {
         g_autoptr(GString) part = parts[i];

@@ -4,6 +4,7 @@
 #include "report/candidates.h"
 #include "report/contrast.h"
 #include "report/sections.h"
+#include "report/smoothing.h"
 #include "report/wording.h"
 
 #include <math.h>
@@ -331,6 +332,9 @@ GArray *ht_answer_new(const ht_overview *overview) {
     if (cutting)
         say(answer, HT_SAY_PARAGRAPH, "%s", cutting);
     say_left_out(answer, overview);
+    g_autofree char *blunted = ht_smoothing_caution(input);
+    if (blunted)
+        say(answer, HT_SAY_WARNING, "%s", blunted);
     if (input->simulated)
         say(answer, HT_SAY_WARNING, "This data is simulated. It says nothing about real people.");
     return answer;

@@ -1,6 +1,7 @@
 /* Tracking quality, by condition: if one condition is tracked worse, a model can learn that. */
 #include "core/order.h"
 #include "report/sections.h"
+#include "report/smoothing.h"
 #include "report/table.h"
 #include "report/wording.h"
 
@@ -80,5 +81,6 @@ void ht_section_quality(GString *page, const ht_overview *overview) {
               "those of the movements that were used.</p>\n",
               has_frames ? "Lost frames are counted over whole tracks, left-out trials included. "
                          : "");
+    ht_append_smoothing(page, overview->input);
     ht_append_clocks(page, overview->input);
 }

@@ -9,6 +9,7 @@ ht_movement_summary ht_movement_summarise(const ht_motion *motion, const ht_segm
         .axes = motion->axes,
         .duration_seconds = segment->offset_seconds - segment->onset_seconds,
         .step_seconds = motion->step_seconds,
+        .trial_seconds = motion->time_seconds[motion->count - 1] - motion->time_seconds[0],
         .sample_count = segment->last - segment->first + 1,
     };
     for (size_t i = segment->first; i <= segment->last; i++) {

@@ -15,7 +15,8 @@ typedef struct {
     float position[HT_MAX_AXES][HT_CURVE_POINTS];
     float speed[HT_CURVE_POINTS];
     double duration_seconds;
-    double step_seconds;
+    double step_seconds, trial_seconds;
+    ht_peak peak; /* the caller's to fill, from ht_attenuation_peak */
     size_t sample_count, bridged_count, spike_count; /* within the movement */
 } ht_movement_summary;
 

@@ -1,0 +1,22 @@
+/* What the smoothing did to a study's speeds and times, in plain text. */
+#ifndef HT_REPORT_SMOOTHING_H
+#define HT_REPORT_SMOOTHING_H
+
+#include "filters/attenuation.h"
+#include "report/overview.h"
+
+typedef struct {
+    double step_seconds;           /* the median over the movements */
+    ht_attenuation typical, quick; /* for the median peak of speed, and the 10th percentile */
+} ht_smoothing_cost;
+
+/* False without a movement to judge by. */
+bool ht_smoothing_cost_of(const ht_report_input *input, ht_smoothing_cost *cost);
+
+/* For the opening answer; NULL when all is well. The caller frees it. */
+char *ht_smoothing_caution(const ht_report_input *input);
+
+/* A part of the section on quality. */
+void ht_append_smoothing(GString *page, const ht_report_input *input);
+
+#endif
