@@ -1,5 +1,6 @@
 #include "pipeline/movements.h"
 
+#include "filters/attenuation.h"
 #include "pipeline/found.h"
 #include "pipeline/targets.h"
 
@@ -34,6 +35,9 @@ static void measure_movement(const rules *by, const ht_trial_events *events,
         ht_movement_extend(movement, is_aimed ? &by->target : &(ht_target){0});
     ht_measurement *measurement = outcome->measurement = g_new(ht_measurement, 1);
     measurement->summary = ht_movement_summarise(movement->motion, &movement->segment);
+    measurement->summary.peak =
+        ht_attenuation_peak(&by->settings->smoothing, series, movement->motion,
+                            movement->segment.onset_seconds, movement->segment.offset_seconds);
     measurement->onset_seconds = movement->segment.onset_seconds;
     measurement->offset_seconds = movement->segment.offset_seconds;
     memcpy(measurement->features, movement->features, sizeof measurement->features);

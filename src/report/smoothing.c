@@ -88,7 +88,7 @@ void ht_append_smoothing(GString *page, const ht_report_input *input) {
                   delay_ms(input, &cost).text,
                   input->smoothing->keep_delay ? "left in" : "taken out of");
     ht_markup(page, "</p>\n<p class=\"note\">These are simulated minimum-jerk reaches, sampled and "
-                    "smoothed as the trials were, whose peaks of speed come out as wide as the "
+                    "smoothed as the trials were, whose peaks of speed are as wide as the "
                     "trials' own. Noise that the filter lets through raises peaks, and is not "
                     "counted.</p>\n");
 }
