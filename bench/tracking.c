@@ -32,7 +32,7 @@ static bool measure(const char *path, const ht_clip_settings *settings, ht_error
     if (!video)
         return false;
     timed_source timed = {
-        {video->name, video->info, next, seek, NULL}, video, g_get_monotonic_time() - start};
+        {video->name, video->info, next, .seek = seek}, video, g_get_monotonic_time() - start};
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(ht_track_row));
     if (!ht_track(&timed.source, &settings->request, &settings->tracker, NULL, rows, error))
         return false;
