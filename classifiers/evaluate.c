@@ -13,7 +13,7 @@ static const size_t kept_bytes_limit = (size_t)768 << 20;
 typedef struct {
     const ht_evaluation_settings *settings;
     const ht_work_settings *work;
-    const ht_grid *grid;
+    const ht_grid *grid, *pair_grid;
     ht_meter meter;
 } job;
 
@@ -22,26 +22,27 @@ static bool can_be_significant(int permutations) {
 }
 
 /* If every effect is clear. A `test` with a limit of 0 is none. */
-static size_t expected_fits(const job *task, int folds, const ht_sequential_test *test) {
+static size_t expected_fits(const job *task, const ht_grid *grid, int folds,
+                            const ht_sequential_test *test) {
     size_t rounds = 1 + ht_sequential_next_checkpoint(test, 0);
-    return ht_grid_size(task->grid) * (rounds * folds + (task->settings->test_share > 0));
+    return ht_grid_size(grid) * (rounds * folds + (task->settings->test_share > 0));
 }
 
-/* Of all classes, or of a pair. */
 static ht_evaluation *compare(job *task, const ht_layout *layout, const ht_sequential_test *test,
-                              bool ranks_features) {
-    ht_meter_expect(&task->meter, expected_fits(task, layout->fold_count, test));
+                              bool is_pair) {
+    const ht_grid *grid = is_pair ? task->pair_grid : task->grid;
+    ht_meter_expect(&task->meter, expected_fits(task, grid, layout->fold_count, test));
     /* Only shuffles within groups keep the folds. */
     bool repeats = layout->design == HT_DESIGN_WITHIN_GROUPS && test->limit > 0;
     g_autoptr(ht_validation) validation =
-        ht_validation_new(layout, task->grid, task->work, repeats ? kept_bytes_limit : 0);
+        ht_validation_new(layout, grid, task->work, repeats ? kept_bytes_limit : 0);
     validation->meter = &task->meter;
     g_auto(ht_round) round = ht_round_make(validation, layout->table->classes);
     ht_validation_run(validation, &round, 1);
     ht_evaluation *result = ht_score_round(validation, &round);
     if (task->settings->test_share > 0)
         ht_score_split(validation, task->settings->test_share, result);
-    if (ranks_features)
+    if (!is_pair)
         result->importance = ht_importance_measure(validation, &round, result->best_model);
     if (result->shortage == HT_SHORTAGE_NONE && test->limit > 0)
         ht_permutation_test(validation, test, result);
@@ -62,14 +63,14 @@ static void compare_pairs(job *task, const ht_labelled_rows *table, ht_evaluatio
                          "can be under 0.05",
                          whole->pair_count, test.limit);
     for (size_t i = 0; i < whole->pair_count; i++) {
-        task->meter.later =
-            (whole->pair_count - 1 - i) * expected_fits(task, whole->fold_count, &test);
+        task->meter.later = (whole->pair_count - 1 - i) *
+                            expected_fits(task, task->pair_grid, whole->fold_count, &test);
         const char *names[2];
         g_auto(ht_subset) rows = ht_pair_rows(table, &whole->pairs[i], names);
         g_auto(ht_layout) layout = ht_layout_make(&rows.table, task->settings->folds);
         ht_error obstacle;
         if (ht_check_table(&rows.table, &obstacle) && ht_check_layout(&layout, NULL, &obstacle))
-            whole->pairs[i].evaluation = compare(task, &layout, &test, false);
+            whole->pairs[i].evaluation = compare(task, &layout, &test, true);
         else
             ht_progress_note(task->meter.progress, "'%s' and '%s' are not compared: %s", names[0],
                              names[1], obstacle.message);
@@ -87,17 +88,20 @@ static ht_verdict judge(const ht_evaluation *result, int permutations) {
                                                                    : HT_VERDICT_NOTHING_FOUND;
 }
 
-static bool check_sizes(const ht_layout *layout, const ht_grid *grid, bool pairs, ht_error *error) {
-    const ht_labelled_rows *table = layout->table;
+static bool check_chains(const ht_matrix *features, const ht_grid *grid, ht_error *error) {
     for (size_t i = 0; i < grid->chain_count; i++)
-        if (!ht_chain_check(&grid->chains[i], table->features->rows, table->features->columns,
-                            error))
+        if (!ht_chain_check(&grid->chains[i], features->rows, features->columns, error))
             return false;
-    return !pairs || table->class_count <= HT_MAX_PAIRED_CLASSES ||
-           ht_fail(error,
-                   "label '%s' has %d classes, and pairs are compared for at most %d; give "
-                   "--pairs=false, or classify a part of the table",
-                   table->label_name, table->class_count, HT_MAX_PAIRED_CLASSES);
+    return true;
+}
+
+static bool check_pairs(const ht_labelled_rows *table, const ht_grid *grid, ht_error *error) {
+    if (table->class_count > HT_MAX_PAIRED_CLASSES)
+        return ht_fail(error,
+                       "label '%s' has %d classes, and pairs are compared for at most %d; give "
+                       "--pairs=false, or classify a part of the table",
+                       table->label_name, table->class_count, HT_MAX_PAIRED_CLASSES);
+    return check_chains(table->features, grid, error);
 }
 
 static void note_sampling(const ht_evaluation *result, const ht_progress *progress) {
@@ -110,22 +114,23 @@ static void note_sampling(const ht_evaluation *result, const ht_progress *progre
 ht_evaluation *ht_evaluate(const ht_labelled_rows *table, const ht_evaluation_settings *settings,
                            const ht_work_settings *work, const ht_progress *progress,
                            ht_error *error) {
-    g_auto(ht_grid) grid = {0};
-    if (!ht_evaluation_check(settings, error) || !ht_grid_parse(settings, &grid, error) ||
-        !ht_check_table(table, error))
+    g_auto(ht_grid) grid = {0}, pair_grid = {0};
+    if (!ht_evaluation_check(settings, error) || !ht_grid_parse(settings, false, &grid, error) ||
+        !ht_grid_parse(settings, true, &pair_grid, error) || !ht_check_table(table, error))
         return NULL;
     g_auto(ht_layout) layout = ht_layout_make(table, settings->folds);
     if (!ht_check_layout(&layout, progress, error) ||
-        !check_sizes(&layout, &grid, settings->pairs, error))
+        !check_chains(table->features, &grid, error) ||
+        (settings->pairs && !check_pairs(table, &pair_grid, error)))
         return NULL;
 
-    job task = {settings, work, &grid, {progress, .owner = g_thread_self()}};
+    job task = {settings, work, &grid, &pair_grid, {progress, .owner = g_thread_self()}};
     size_t pair_count = 0;
     ht_class_pair *pairs = settings->pairs ? ht_pairs_list(table, &pair_count) : NULL;
     ht_sequential_test test = pair_test(settings->permutations, pair_count);
-    task.meter.later = pair_count * expected_fits(&task, layout.fold_count, &test);
+    task.meter.later = pair_count * expected_fits(&task, &pair_grid, layout.fold_count, &test);
     test = ht_sequential_start(settings->permutations, 0);
-    ht_evaluation *result = compare(&task, &layout, &test, true);
+    ht_evaluation *result = compare(&task, &layout, &test, false);
     note_sampling(result, progress);
     result->pairs = pairs;
     result->pair_count = pair_count;

@@ -21,8 +21,9 @@ enum {
 };
 
 typedef struct {
-    const char *models;     /* names, separated by commas */
-    const char *transforms; /* chains, separated by commas */
+    const char *models;          /* names, separated by commas */
+    const char *transforms;      /* chains, separated by commas */
+    const char *pair_transforms; /* NULL for the same */
     bool pairs, tune;
     double test_share; /* of the trials, for one further split that ignores groups; 0 for none */
     int permutations;  /* the most shuffles; 0 for no test */

@@ -26,7 +26,8 @@ static bool parse_chains(const char *names, ht_grid *grid, ht_error *error) {
     return true;
 }
 
-bool ht_grid_parse(const ht_evaluation_settings *settings, ht_grid *grid, ht_error *error) {
+bool ht_grid_parse(const ht_evaluation_settings *settings, bool for_pairs, ht_grid *grid,
+                   ht_error *error) {
     *grid = (ht_grid){.tunes = settings->tune};
     ht_model_list list;
     if (!ht_model_list_parse(settings->models, &list, error))
@@ -35,7 +36,8 @@ bool ht_grid_parse(const ht_evaluation_settings *settings, ht_grid *grid, ht_err
     grid->learner_count = list.count;
     for (size_t i = 0; i < list.count; i++)
         grid->learners[i] = (ht_learner){list.models[i], settings->model};
-    return parse_chains(settings->transforms, grid, error);
+    bool has_own = for_pairs && settings->pair_transforms;
+    return parse_chains(has_own ? settings->pair_transforms : settings->transforms, grid, error);
 }
 
 ht_grid ht_grid_for_tuning(const ht_grid *outer, size_t chain) {

@@ -18,7 +18,8 @@ typedef struct {
 } ht_grid;
 
 /* Fails with a usage error. Clear `grid` in either case. */
-bool ht_grid_parse(const ht_evaluation_settings *settings, ht_grid *grid, ht_error *error);
+bool ht_grid_parse(const ht_evaluation_settings *settings, bool for_pairs, ht_grid *grid,
+                   ht_error *error);
 
 /* One chain of `outer`, with all the settings that tuning tries, learner after learner. */
 ht_grid ht_grid_for_tuning(const ht_grid *outer, size_t chain);

@@ -20,6 +20,8 @@ const ht_option ht_evaluation_options[] = {
      "transforms to try with each model, such as standard,pca,minmax+poly, or all", HT_OPTION_TEXT,
      .offset = FIELD(transforms)},
     {"pairs", NULL, "also compare every pair of classes", HT_OPTION_FLAG, .offset = FIELD(pairs)},
+    {"pair-transforms", "LIST", "transforms for those pairs (default: as --transforms)",
+     HT_OPTION_TEXT, .offset = FIELD(pair_transforms)},
     {"tune", NULL, "choose each model's settings inside each training fold", HT_OPTION_FLAG,
      .offset = FIELD(tune)},
     {"test-share", "SHARE",
@@ -37,6 +39,7 @@ bool ht_evaluation_check(const ht_evaluation_settings *settings, ht_error *error
     if (settings->folds == 1)
         return ht_fail_usage(error, "one fold leaves nothing to train on; folds takes 2 or more, "
                                     "or 0 for one per participant");
-    g_auto(ht_grid) grid = {0};
-    return ht_grid_parse(settings, &grid, error);
+    g_auto(ht_grid) grid = {0}, pair_grid = {0};
+    return ht_grid_parse(settings, false, &grid, error) &&
+           ht_grid_parse(settings, true, &pair_grid, error);
 }

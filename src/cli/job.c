@@ -4,27 +4,32 @@
 
 #include <stdio.h>
 
-bool cli_parse_stages(cli_call *call, ht_settings *settings, unsigned stages) {
-    *settings = ht_settings_defaults();
-    bool parsed = cli_parse(call, ht_settings_groups(settings, stages).list);
-    settings->work = call->work;
-    return parsed;
-}
-
 static bool apply_command_line(void *context, ht_settings *settings,
                                G_GNUC_UNUSED ht_error *error) {
     cli_reapply(context, ht_settings_groups(settings, HT_STAGES_ALL).list);
     return true;
 }
 
-bool cli_parse_study(cli_call *call, ht_settings *settings, unsigned stages) {
-    ht_error error;
-    if (!cli_parse_stages(call, settings, stages))
+static bool parse_layers(cli_call *call, ht_settings *settings, unsigned stages, bool of_study) {
+    *settings = ht_settings_defaults();
+    if (!cli_parse(call, ht_settings_groups(settings, stages).list))
         return false;
-    if (ht_settings_for_study(settings, call->input, apply_command_line, call, &error))
+    settings->work = call->work;
+    ht_error error;
+    if ((!of_study && !settings->preset) ||
+        ht_settings_for_study(settings, of_study ? call->input : NULL, apply_command_line, call,
+                              &error))
         return true;
     call->exit_code = cli_fail(&error);
     return false;
+}
+
+bool cli_parse_stages(cli_call *call, ht_settings *settings, unsigned stages) {
+    return parse_layers(call, settings, stages, false);
+}
+
+bool cli_parse_study(cli_call *call, ht_settings *settings, unsigned stages) {
+    return parse_layers(call, settings, stages, true);
 }
 
 int cli_run_job(const cli_call *call, ht_job job, const ht_settings *settings) {

@@ -1,8 +1,15 @@
 #include "pipeline/settings.h"
 
 #include "datasets/folder.h"
+#include "pipeline/presets.h"
 
 #include <math.h>
+
+static const ht_option preset_options[] = {
+    {"preset", "NAME", "a set of options to start from; those that you give override it",
+     HT_OPTION_TEXT, offsetof(ht_settings, preset), .choice = ht_preset_choice},
+    {0},
+};
 
 static const ht_option joint_options[] = {
     {"joint", "NAME",
@@ -38,6 +45,7 @@ ht_setting_groups ht_settings_groups(ht_settings *settings, unsigned stages) {
         ht_option_group group;
     } all[] = {
         {HT_STAGE_CLASSIFY, {ht_column_options, &settings->columns}},
+        {HT_STAGE_SMOOTH | HT_STAGE_CLASSIFY, {preset_options, settings}},
         {HT_STAGE_TRACK, {ht_track_request_options, &settings->clip.request}},
         {HT_STAGE_TRACK, {ht_start_options, &settings->clip.start}},
         {HT_STAGE_TRACK, {ht_video_options, &settings->clip.video}},
@@ -62,14 +70,12 @@ ht_setting_groups ht_settings_groups(ht_settings *settings, unsigned stages) {
     return groups;
 }
 
-bool ht_settings_for_study(ht_settings *settings, const char *study, ht_settings_override override,
-                           void *context, ht_error *error) {
+static bool apply_layer(ht_settings *settings, ht_settings_override override, void *context,
+                        ht_error *error) {
     ht_settings given = ht_settings_defaults();
     given.smoothing.window_ms = NAN;
     given.smoothing.filter = NULL;
-    *settings = ht_settings_defaults();
-    if (!override(context, &given, error) ||
-        !ht_study_load_settings(study, ht_settings_groups(settings, HT_STAGES_ALL).list, error))
+    if (!override(context, &given, error))
         return false;
     /* Where two options say one thing in different ways, giving either overrules both. */
     if (given.clip.request.point_count > 0)
@@ -77,5 +83,25 @@ bool ht_settings_for_study(ht_settings *settings, const char *study, ht_settings
     ht_smooth_overrule(&settings->smoothing, &given.smoothing);
     if (!isnan(given.segmenting.threshold_percent) || !isnan(given.segmenting.threshold_speed))
         settings->segmenting.threshold_percent = settings->segmenting.threshold_speed = NAN;
-    return override(context, settings, error) && ht_smooth_check(&settings->smoothing, error);
+    return override(context, settings, error);
+}
+
+static bool load_study_file(void *study, ht_settings *settings, ht_error *error) {
+    return !study ||
+           ht_study_load_settings(study, ht_settings_groups(settings, HT_STAGES_ALL).list, error);
+}
+
+bool ht_settings_for_study(ht_settings *settings, const char *study, ht_settings_override override,
+                           void *context, ht_error *error) {
+    ht_settings named = ht_settings_defaults();
+    *settings = named;
+    if (!override(context, &named, error) ||
+        (!named.preset && !load_study_file((void *)study, &named, error)))
+        return false;
+    return (!named.preset ||
+            ht_preset_apply(named.preset, ht_settings_groups(settings, HT_STAGES_ALL).list,
+                            error)) &&
+           apply_layer(settings, load_study_file, (void *)study, error) &&
+           apply_layer(settings, override, context, error) &&
+           ht_smooth_check(&settings->smoothing, error);
 }

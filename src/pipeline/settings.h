@@ -10,6 +10,7 @@
 #include "pipeline/labelled.h"
 
 typedef struct {
+    const char *preset; /* NULL if none was named */
     ht_column_settings columns;
     bool simulated;
     ht_clip_settings clip;
@@ -46,7 +47,8 @@ ht_setting_groups ht_settings_groups(ht_settings *settings, unsigned stages);
 /* Sets the options that the caller was given. */
 typedef bool (*ht_settings_override)(void *context, ht_settings *settings, ht_error *error);
 
-/* The defaults, then the study's study.ini over them, then the caller's options over those. */
+/* The defaults, a preset, the study's study.ini and the caller's options, each over the last.
+ * `study` may be NULL. */
 bool ht_settings_for_study(ht_settings *settings, const char *study, ht_settings_override override,
                            void *context, ht_error *error);
 

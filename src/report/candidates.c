@@ -6,7 +6,7 @@
 #include <math.h>
 
 char *ht_candidate_title(const ht_evaluation *evaluation, const ht_model_score *model) {
-    bool is_usual = evaluation->chain_count == 1 && model->chain.count <= 1;
+    bool is_usual = evaluation->chain_count == 1 && g_str_equal(model->chain.name, "standard");
     return is_usual ? g_strdup(model->title)
                     : g_strdup_printf("%s, transform %s", model->title, model->chain.name);
 }

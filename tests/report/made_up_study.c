@@ -45,6 +45,7 @@ static void make_evaluation(made_up_study *study, int count, int trials_each) {
                                         .predicts_one_class = true};
     study->models[1] = (ht_model_score){
         "forest", "random forest", 1, 1, 0.005, 199, .confusion = g_new0(int, count *count)};
+    study->models[0].chain = study->models[1].chain = (ht_chain){.name = "standard"};
     study->models[1].corrected_p_value = 0.01;
     study->models[1].balanced_bounds = (ht_bounds){0.8, 1};
     study->models[1].accuracy_bounds = (ht_bounds){0.7, 0.95};
