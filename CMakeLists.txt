@@ -20,7 +20,7 @@ add_library(libhandtrace STATIC)
 set_target_properties(libhandtrace PROPERTIES OUTPUT_NAME handtrace)
 add_library(ht_core_archive STATIC $<TARGET_OBJECTS:ht_core>)
 
-foreach(folder core filters datasets src/stats src/plot src/video trackers classifiers
+foreach(folder core filters datasets src/stats src/subpaths src/plot src/video trackers classifiers
         src/kinematics src/overlay src/simulate src/report src/pipeline src/cli)
     add_subdirectory(${folder})
 endforeach()

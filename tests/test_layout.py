@@ -8,7 +8,7 @@ from program import ROOT
 
 ROWS = [
     ["core"],
-    ["filters", "datasets", "src/stats", "src/plot"],
+    ["filters", "datasets", "src/stats", "src/subpaths", "src/plot"],
     ["src/video", "trackers", "classifiers", "src/geometry"],
     ["src/kinematics", "src/overlay"],
     ["src/predict", "src/simulate"],

@@ -2,7 +2,8 @@
 
 static int run(cli_call *call) {
     ht_settings settings;
-    if (!cli_parse_study(call, &settings, HT_STAGES_TO_FEATURES | HT_STAGE_CLASSIFY))
+    if (!cli_parse_study(call, &settings,
+                         HT_STAGES_TO_FEATURES | HT_STAGE_CLASSIFY | HT_STAGE_PATHS))
         return call->exit_code;
     return cli_run_job(call, ht_run_study, &settings);
 }

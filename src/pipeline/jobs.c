@@ -8,6 +8,7 @@
 #include "pipeline/gather.h"
 #include "pipeline/joints.h"
 #include "pipeline/measure.h"
+#include "pipeline/subpaths.h"
 
 #include <handtrace/run.h>
 
@@ -44,11 +45,14 @@ static job_state *job_new(const char *command, const char *input, const char *ou
             g_ptr_array_add(job->file_names, (char *)table->name);
     if (settings->columns.label || settings->columns.factors)
         ht_effects_name_files(job->file_names);
+    if (settings->subpaths.is_wanted)
+        ht_subpaths_name_files(job->file_names);
     return job;
 }
 
 static void job_free(job_state *job) {
     ht_evaluation_free(job->results.evaluation);
+    ht_subpaths_free(job->results.subpaths);
     ht_effects_free(job->results.effects);
     ht_factor_table_free(job->results.factors);
     ht_labelled_free(job->results.labelled);
@@ -70,7 +74,8 @@ static bool write_results(job_state *job, char **answer, ht_error *error) {
         if (content && !ht_output_write(job->out_folder, table->name, content, error))
             return false;
     }
-    if (!ht_results_write_effects(&job->results, job->out_folder, error) ||
+    if (!ht_results_write_subpaths(&job->results, job->out_folder, error) ||
+        !ht_results_write_effects(&job->results, job->out_folder, error) ||
         !ht_results_write_report(&job->results, job->out_folder, answer, error))
         return false;
     g_autoptr(json_t) record = ht_results_record(&job->results, *answer);
@@ -178,6 +183,8 @@ bool ht_run_study(const char *input, const char *out_folder, const ht_settings *
         results->not_classified = obstacle;
     if (!write_results(job, answer, error) || !ht_outcomes_check(results->outcomes, error))
         return false;
+    if (results->not_clustered.kind)
+        return ht_fail(error, "cannot cluster: %s", results->not_clustered.message);
     return !results->not_classified.kind ||
            ht_fail(error, "cannot classify: %s", results->not_classified.message);
 }

@@ -54,6 +54,7 @@ bool ht_results_write_report(ht_results *results, const char *folder, char **ans
         .evaluation = results->evaluation,
         .table = rows,
         .effects = results->effects,
+        .subpaths = results->subpaths,
         .not_classified = results->not_classified.kind ? results->not_classified.message : NULL,
         .smoothing = results->study ? &results->settings.smoothing : NULL,
         .segmenting = results->study ? &results->settings.segmenting : NULL,

@@ -25,6 +25,8 @@ typedef struct {
     ht_evaluation *evaluation;
     ht_factor_table *factors;
     ht_effects *effects;
+    ht_subpaths *subpaths;
+    ht_error not_clustered;
     ht_error not_classified; /* why there is a label but no evaluation */
 } ht_results;
 

@@ -34,6 +34,7 @@ ht_settings ht_settings_defaults(void) {
         .segmenting = ht_segment_defaults(),
         .splitting = ht_split_defaults(),
         .features = ht_feature_defaults(),
+        .subpaths = ht_subpath_defaults(),
         .evaluation = ht_evaluation_defaults(),
         .work = ht_work_defaults(),
     };
@@ -59,6 +60,7 @@ ht_setting_groups ht_settings_groups(ht_settings *settings, unsigned stages) {
         {HT_STAGE_SEGMENT, {ht_feature_options, &settings->features}},
         {HT_STAGE_CLASSIFY, {ht_evaluation_options, &settings->evaluation}},
         {HT_STAGE_CLASSIFY, {ht_model_options, &settings->evaluation.model}},
+        {HT_STAGE_PATHS, {ht_subpath_options, &settings->subpaths}},
         {HT_STAGE_CLASSIFY, {simulated_options, settings}},
         {HT_STAGE_WORK, {ht_work_options, &settings->work}},
     };

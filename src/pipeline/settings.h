@@ -8,6 +8,7 @@
 #include "overlay/overlay.h"
 #include "pipeline/clip.h"
 #include "pipeline/labelled.h"
+#include "subpaths/subpaths.h"
 
 typedef struct {
     const char *preset; /* NULL if none was named */
@@ -21,6 +22,7 @@ typedef struct {
     ht_segment_settings segmenting;
     ht_split_settings splitting;
     ht_feature_settings features;
+    ht_subpath_settings subpaths;
     ht_evaluation_settings evaluation;
     ht_work_settings work;
 } ht_settings;
@@ -33,8 +35,9 @@ enum {
     HT_STAGE_CLASSIFY = 1 << 3,
     HT_STAGE_WORK = 1 << 4,    /* --threads and --seed */
     HT_STAGE_OVERLAY = 1 << 5, /* for one clip, so no part of a study */
+    HT_STAGE_PATHS = 1 << 8,   /* what needs the movements themselves, not only their features */
     HT_STAGES_TO_FEATURES = HT_STAGE_TRACK | HT_STAGE_SMOOTH | HT_STAGE_SEGMENT,
-    HT_STAGES_ALL = HT_STAGES_TO_FEATURES | HT_STAGE_CLASSIFY | HT_STAGE_WORK,
+    HT_STAGES_ALL = HT_STAGES_TO_FEATURES | HT_STAGE_PATHS | HT_STAGE_CLASSIFY | HT_STAGE_WORK,
 };
 
 typedef struct {

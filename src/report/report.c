@@ -79,6 +79,7 @@ static void append_sections(GString *page, const ht_overview *overview) {
         {"pairs", "Pairs", ht_section_pairs, evaluated && input->evaluation->pair_count > 0},
         {"importance", "Feature importance", ht_section_importance, evaluated},
         {"confusion", "Confusion matrices", ht_section_confusion, evaluated},
+        {"clusters", "Shared paths", ht_section_subpaths, input->subpaths != NULL},
         {"recordings", "Recordings", ht_section_recordings, input->recording_count > 0},
         {"trials", "Trials", ht_section_trials, true},
         {"starts", "Start points", ht_section_starts, started},

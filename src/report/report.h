@@ -17,6 +17,7 @@
 #include "report/start.h"
 #include "report/summary.h"
 #include "stats/effects.h"
+#include "subpaths/subpaths.h"
 
 /* Any text may be NULL. */
 typedef struct {
@@ -54,7 +55,8 @@ typedef struct {
     const ht_labelled_rows *table; /* what was evaluated */
     const char *not_classified;    /* why there is a label but no evaluation */
 
-    const ht_effects *effects; /* its trials are the used ones, in order; or NULL */
+    const ht_effects *effects;   /* its trials are the used ones, in order; or NULL */
+    const ht_subpaths *subpaths; /* likewise */
 
     /* For the account of the method; NULL for `classify`. */
     const ht_smooth_settings *smoothing;

@@ -12,6 +12,9 @@ void ht_section_quality(GString *page, const ht_overview *overview);
 void ht_section_effects(GString *page, const ht_overview *overview);
 char *ht_effects_finding(const ht_overview *overview);
 
+/* Needs subpaths. */
+void ht_section_subpaths(GString *page, const ht_overview *overview);
+
 /* Needs a trial with a way of starting. */
 void ht_section_starts(GString *page, const ht_overview *overview);
 

@@ -61,3 +61,12 @@ int *ht_other_factors(const ht_crossing *crossing, int factor, bool between, int
     }
     return codes;
 }
+
+size_t *ht_factor_trials(const ht_crossing *crossing, int factor) {
+    const ht_factor *own = &crossing->factors[factor];
+    size_t *counts = g_new0(size_t, own->level_count);
+    for (size_t trial = 0; trial < crossing->trial_count; trial++)
+        if (own->levels[trial] != HT_NO_LEVEL)
+            counts[own->levels[trial]]++;
+    return counts;
+}

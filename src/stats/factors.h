@@ -33,6 +33,9 @@ typedef enum {
 
 ht_factor_kind ht_factor_kind_of(const ht_crossing *crossing, int factor);
 
+/* The number of trials at each level. The caller frees it. */
+size_t *ht_factor_trials(const ht_crossing *crossing, int factor);
+
 /* For each participant, the one value that `codes` (per trial) has for them, or else HT_NO_LEVEL.
  * The caller frees it. */
 int *ht_sole_codes(const ht_crossing *crossing, const int *codes);
