@@ -67,6 +67,7 @@ def lle_rows(sizes: list[int]) -> Iterator[list[str]]:
 def tsne_row(name: str, rows: Any) -> list[str]:
     peer, peer_seconds = time_peer(TSNE(random_state=0), rows, 1)
     ours, seconds = transform("tsne", rows)
+    assert np.array_equal(ours, transform("tsne", rows, threads=3)[0]), "threads changed the result"
     judges: list[Callable[[Any, Any], float]] = [trustworthiness, divergence]
     quality = [f"{judge(rows, peer):.3f} / {judge(rows, ours):.3f}" for judge in judges]
     return [name, *speeds(peer_seconds, seconds), *quality]

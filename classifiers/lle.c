@@ -120,8 +120,8 @@ static ht_matrix *apply(const ht_learned *learned, const ht_matrix *rows) {
 const ht_transform ht_lle_transform = {
     .choice = {"lle", "locally linear embedding: lle:7:12 for 7 components, 12 neighbours"},
     .title = "LLE",
-    .parameters = {{"a number of components up to 50", 7, MOST_COMPONENTS},
-                   {"a number of neighbours up to 100", 12, MOST_NEIGHBOURS}},
+    .parameters = {{"a number of components up to 50", 7, MOST_COMPONENTS, .share = false},
+                   {"a number of neighbours up to 100", 12, MOST_NEIGHBOURS, .share = false}},
     .tiny_results = true,
     .needs_linalg = true,
     .describe = describe,

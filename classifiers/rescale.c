@@ -111,6 +111,7 @@ const ht_transform ht_minmax_transform = {
 const ht_transform ht_unit_transform = {
     .choice = {"unit", "each trial's features divided by their Euclidean norm"},
     .title = "unit norm",
+    .tiny_results = true,
     .outputs = same_columns,
     .apply = scale_rows,
 };

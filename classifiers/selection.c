@@ -148,7 +148,7 @@ const ht_transform ht_decorrelate_transform = {
 const ht_transform ht_select_transform = {
     .choice = {"select", "keeps features of more than mean importance to a forest, or select:10"},
     .title = "features selected by importance",
-    .parameters = {{"a number of features up to 100000", 0, MOST_SELECTED}},
+    .parameters = {{"a number of features up to 100000", 0, MOST_SELECTED, .share = false}},
     .needs_labels = true,
     .describe = describe_select,
     .size = size_select,

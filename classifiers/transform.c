@@ -1,7 +1,9 @@
 /* Chains that have been fitted: fitting, applying, saving and loading. */
+#include "classifiers/packed.h"
 #include "classifiers/transform_step.h"
 #include "core/linalg.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Finite in single precision, and far from overflow when the next step squares it. */
@@ -84,14 +86,8 @@ size_t ht_fitted_chain_outputs(const ht_fitted_chain *fitted) {
 }
 
 static json_t *save_part(const ht_matrix *part) {
-    json_t *rows = json_array();
-    for (size_t row = 0; row < part->rows; row++) {
-        json_t *values = json_array();
-        for (size_t column = 0; column < part->columns; column++)
-            json_array_append_new(values, json_real(HT_AT(part, row, column)));
-        json_array_append_new(rows, values);
-    }
-    return rows;
+    return json_pack("{sI so}", "columns", (json_int_t)part->columns, "values",
+                     ht_pack(part->values, part->rows * part->columns, sizeof(double)));
 }
 
 json_t *ht_chain_save(const ht_fitted_chain *fitted) {
@@ -106,20 +102,19 @@ json_t *ht_chain_save(const ht_fitted_chain *fitted) {
                      (json_int_t)ht_fitted_chain_inputs(fitted), "learned", steps);
 }
 
-/* NULL unless `saved` is rows of numbers, all of one length. */
+/* NULL unless `saved` is whole rows of finite numbers. */
 static ht_matrix *load_part(const json_t *saved) {
-    size_t rows = json_array_size(saved), columns = json_array_size(json_array_get(saved, 0));
-    for (size_t row = 0; row < rows; row++)
-        if (json_array_size(json_array_get(saved, row)) != columns)
+    size_t count = 0, columns = (size_t)json_integer_value(json_object_get(saved, "columns"));
+    g_autofree double *values =
+        ht_unpack_any(json_object_get(saved, "values"), sizeof *values, &count);
+    if (!values || columns == 0 || count < columns || count % columns != 0)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(values[i]))
             return NULL;
-    g_autoptr(ht_matrix) part = columns ? ht_matrix_new(rows, columns) : NULL;
-    for (size_t i = 0; i < rows * columns; i++) {
-        const json_t *value = json_array_get(json_array_get(saved, i / columns), i % columns);
-        if (!json_is_number(value))
-            return NULL;
-        part->values[i] = json_number_value(value);
-    }
-    return g_steal_pointer(&part);
+    ht_matrix *part = ht_matrix_new(count / columns, columns);
+    memcpy(part->values, values, count * sizeof *values);
+    return part;
 }
 
 static bool load_steps(ht_fitted_chain *fitted, const json_t *steps, ht_error *error) {

@@ -85,7 +85,7 @@ const ht_chain *ht_fitted_chain_recipe(const ht_fitted_chain *fitted);
 size_t ht_fitted_chain_inputs(const ht_fitted_chain *fitted);
 size_t ht_fitted_chain_outputs(const ht_fitted_chain *fitted);
 
-/* A new reference. Written with 17 digits, it loads to a chain that gives the same numbers. */
+/* A new reference. It loads to a chain that gives exactly the same numbers. */
 json_t *ht_chain_save(const ht_fitted_chain *fitted);
 
 /* Takes any value, or NULL. The message leaves it to the caller to name the file. */

@@ -1,8 +1,7 @@
 /* t-distributed stochastic neighbour embedding (van der Maaten and Hinton, 2008): from the first
  * two principal components, gradient descent with momentum and a gain per coordinate, at first with
- * the pull of neighbours exaggerated. The push between all pairs is summed exactly, since at the
- * sizes that a picture can show, vector instructions do that sooner than a Barnes-Hut tree is
- * walked. */
+ * the pull of neighbours exaggerated. The push between all pairs is summed exactly: up to the 5,000
+ * rows of a picture, vector instructions make that quick enough to need no Barnes-Hut tree. */
 #include "classifiers/tsne.h"
 
 #include "classifiers/affinity.h"

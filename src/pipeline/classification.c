@@ -1,5 +1,7 @@
 #include "pipeline/classification.h"
 
+#include "pipeline/embedding.h"
+
 GArray *ht_outcomes_of_rows(const ht_table *table, const char *label) {
     int participant = ht_header_find(table->header, "participant");
     int trial = ht_header_find(table->header, "trial");
@@ -60,5 +62,5 @@ bool ht_results_classify(ht_results *results, ht_error *error) {
                                       &results->settings.work, &results->recorded, error);
     if (!results->evaluation)
         ht_error_prefix(error, "%s", results->features->header->path);
-    return results->evaluation != NULL;
+    return results->evaluation && ht_results_embed(results, error);
 }

@@ -53,6 +53,7 @@ static job_state *job_new(const char *command, const char *input, const char *ou
 static void job_free(job_state *job) {
     ht_evaluation_free(job->results.evaluation);
     ht_subpaths_free(job->results.subpaths);
+    ht_embedding_free(job->results.embedding);
     ht_effects_free(job->results.effects);
     ht_factor_table_free(job->results.factors);
     ht_labelled_free(job->results.labelled);

@@ -53,6 +53,7 @@ bool ht_results_write_report(ht_results *results, const char *folder, char **ans
         .label_name = rows ? rows->label_name : results->settings.columns.label,
         .evaluation = results->evaluation,
         .table = rows,
+        .embedding = results->embedding,
         .effects = results->effects,
         .subpaths = results->subpaths,
         .not_classified = results->not_classified.kind ? results->not_classified.message : NULL,

@@ -23,6 +23,7 @@ typedef struct {
     ht_table *features; /* the table that is classified */
     ht_labelled *labelled;
     ht_evaluation *evaluation;
+    ht_embedding *embedding;
     ht_factor_table *factors;
     ht_effects *effects;
     ht_subpaths *subpaths;

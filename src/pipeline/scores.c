@@ -1,5 +1,6 @@
 /* The tables of an evaluation. docs/files.md describes their columns. */
 #include "datasets/writer.h"
+#include "pipeline/embedding.h"
 #include "pipeline/results.h"
 
 static void append_numbers(GString *csv, const double *numbers, size_t count) {
@@ -161,5 +162,6 @@ const ht_score_table ht_score_tables[] = {
     {"predictions.csv", predictions_table, NULL},
     {"pairs.csv", pairs_table, wants_pairs},
     {"tuning.csv", tuning_table, wants_tuning},
+    {"embedding.csv", ht_embedding_table, ht_embedding_is_wanted},
     {0},
 };

@@ -36,6 +36,7 @@ ht_settings ht_settings_defaults(void) {
         .features = ht_feature_defaults(),
         .subpaths = ht_subpath_defaults(),
         .evaluation = ht_evaluation_defaults(),
+        .embedding = ht_embedding_defaults(),
         .work = ht_work_defaults(),
     };
 }
@@ -61,6 +62,7 @@ ht_setting_groups ht_settings_groups(ht_settings *settings, unsigned stages) {
         {HT_STAGE_CLASSIFY, {ht_evaluation_options, &settings->evaluation}},
         {HT_STAGE_CLASSIFY, {ht_model_options, &settings->evaluation.model}},
         {HT_STAGE_PATHS, {ht_subpath_options, &settings->subpaths}},
+        {HT_STAGE_CLASSIFY, {ht_embedding_options, &settings->embedding}},
         {HT_STAGE_CLASSIFY, {simulated_options, settings}},
         {HT_STAGE_WORK, {ht_work_options, &settings->work}},
     };

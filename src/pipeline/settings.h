@@ -2,6 +2,7 @@
 #ifndef HT_PIPELINE_SETTINGS_H
 #define HT_PIPELINE_SETTINGS_H
 
+#include "classifiers/embedding.h"
 #include "filters/smooth.h"
 #include "kinematics/features.h"
 #include "kinematics/split.h"
@@ -24,6 +25,7 @@ typedef struct {
     ht_feature_settings features;
     ht_subpath_settings subpaths;
     ht_evaluation_settings evaluation;
+    ht_embedding_settings embedding;
     ht_work_settings work;
 } ht_settings;
 

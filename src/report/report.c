@@ -80,6 +80,7 @@ static void append_sections(GString *page, const ht_overview *overview) {
         {"importance", "Feature importance", ht_section_importance, evaluated},
         {"confusion", "Confusion matrices", ht_section_confusion, evaluated},
         {"clusters", "Shared paths", ht_section_subpaths, input->subpaths != NULL},
+        {"scatter", "Scatter plots", ht_section_scatter, input->embedding != NULL},
         {"recordings", "Recordings", ht_section_recordings, input->recording_count > 0},
         {"trials", "Trials", ht_section_trials, true},
         {"starts", "Start points", ht_section_starts, started},

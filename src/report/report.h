@@ -10,6 +10,7 @@
 #ifndef HT_REPORT_REPORT_H
 #define HT_REPORT_REPORT_H
 
+#include "classifiers/embedding.h"
 #include "classifiers/evaluate.h"
 #include "filters/smooth.h"
 #include "report/frames.h"
@@ -53,6 +54,7 @@ typedef struct {
     const char *label_name;
     const ht_evaluation *evaluation;
     const ht_labelled_rows *table; /* what was evaluated */
+    const ht_embedding *embedding; /* of that table; or NULL */
     const char *not_classified;    /* why there is a label but no evaluation */
 
     const ht_effects *effects;   /* its trials are the used ones, in order; or NULL */

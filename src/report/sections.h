@@ -29,6 +29,9 @@ void ht_section_confusion(GString *page, const ht_overview *overview);
 /* Needs an evaluation with pairs. */
 void ht_section_pairs(GString *page, const ht_overview *overview);
 
+/* Needs an embedding. */
+void ht_section_scatter(GString *page, const ht_overview *overview);
+
 void ht_section_trials(GString *page, const ht_overview *overview);
 void ht_section_method(GString *page, const ht_overview *overview);
 

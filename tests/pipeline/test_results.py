@@ -8,7 +8,7 @@ import pytest
 from program import handtrace, shared
 from studies import FAST, QUICK, as_csv, files_in, record, study_rows, table, write_study
 
-SCORE_FILES = ["scores.csv", "importance.csv", "confusion.csv", "predictions.csv"]
+SCORE_FILES = ["scores.csv", "importance.csv", "confusion.csv", "predictions.csv", "embedding.csv"]
 EFFECT_FILES = ["effects.csv", "means.csv"]
 
 
