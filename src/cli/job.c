@@ -4,8 +4,7 @@
 
 #include <stdio.h>
 
-static bool apply_command_line(void *context, ht_settings *settings,
-                               G_GNUC_UNUSED ht_error *error) {
+bool cli_apply_command_line(void *context, ht_settings *settings, G_GNUC_UNUSED ht_error *error) {
     cli_reapply(context, ht_settings_groups(settings, HT_STAGES_ALL).list);
     return true;
 }
@@ -17,7 +16,7 @@ static bool parse_layers(cli_call *call, ht_settings *settings, unsigned stages,
     settings->work = call->work;
     ht_error error;
     if ((!of_study && !settings->preset) ||
-        ht_settings_for_study(settings, of_study ? call->input : NULL, apply_command_line, call,
+        ht_settings_for_study(settings, of_study ? call->input : NULL, cli_apply_command_line, call,
                               &error))
         return true;
     call->exit_code = cli_fail(&error);

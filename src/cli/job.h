@@ -11,6 +11,9 @@ bool cli_parse_stages(cli_call *call, ht_settings *settings, unsigned stages);
 /* The same, with the study's study.ini beneath the command line. */
 bool cli_parse_study(cli_call *call, ht_settings *settings, unsigned stages);
 
+/* An ht_settings_override, whose context is the call. */
+bool cli_apply_command_line(void *context, ht_settings *settings, ht_error *error);
+
 /* Runs the job, prints its answer and where the report is, and gives the exit code. */
 int cli_run_job(const cli_call *call, ht_job job, const ht_settings *settings);
 

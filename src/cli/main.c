@@ -7,7 +7,7 @@
 
 static const cli_command *const commands[] = {
     &cli_run,    &cli_probe,    &cli_track,    &cli_landmarks, &cli_import,
-    &cli_smooth, &cli_features, &cli_classify, &cli_simulate,
+    &cli_smooth, &cli_features, &cli_classify, &cli_predict,   &cli_simulate,
 };
 enum {
     COMMAND_COUNT = G_N_ELEMENTS(commands)

@@ -8,11 +8,10 @@
 #include "pipeline/gather.h"
 #include "pipeline/joints.h"
 #include "pipeline/measure.h"
+#include "pipeline/origin.h"
 #include "pipeline/subpaths.h"
 
 #include <handtrace/run.h>
-
-static const char FEATURES_NAME[] = "features.csv";
 
 typedef struct {
     const char *command, *out_folder;
@@ -43,6 +42,8 @@ static job_state *job_new(const char *command, const char *input, const char *ou
     for (const ht_score_table *table = ht_score_tables; table->name; table++)
         if (!table->is_wanted || table->is_wanted(settings))
             g_ptr_array_add(job->file_names, (char *)table->name);
+    if (settings->columns.label)
+        g_ptr_array_add(job->file_names, (char *)HT_MODEL_NAME);
     if (settings->columns.label || settings->columns.factors)
         ht_effects_name_files(job->file_names);
     if (settings->subpaths.is_wanted)
@@ -75,6 +76,9 @@ static bool write_results(job_state *job, char **answer, ht_error *error) {
         if (content && !ht_output_write(job->out_folder, table->name, content, error))
             return false;
     }
+    if (job->results.evaluation &&
+        !ht_output_write(job->out_folder, HT_MODEL_NAME, ht_results_model(&job->results), error))
+        return false;
     if (!ht_results_write_subpaths(&job->results, job->out_folder, error) ||
         !ht_results_write_effects(&job->results, job->out_folder, error) ||
         !ht_results_write_report(&job->results, job->out_folder, answer, error))
@@ -124,7 +128,7 @@ static bool prepare_study(job_state *job, ht_error *error) {
     job->measured = ht_study_plan(study, settings, &job->results.recorded, error);
     if (!job->measured)
         return false;
-    g_ptr_array_add(job->file_names, (char *)FEATURES_NAME);
+    g_ptr_array_add(job->file_names, (char *)HT_FEATURES_NAME);
     if (!study->samples)
         ht_output_name_tracks(job->measured, job->file_names);
     if (!study->samples || splits)
@@ -160,7 +164,7 @@ static bool measure_study(job_state *job, ht_error *error) {
         g_array_ref(job->results.found ? job->results.found->outcomes : job->measured);
     const ht_table *trials =
         job->results.found ? job->results.found->table : job->results.study->table;
-    return ht_output_write(job->out_folder, FEATURES_NAME,
+    return ht_output_write(job->out_folder, HT_FEATURES_NAME,
                            ht_features_table(trials, job->results.outcomes, &settings->features),
                            error) &&
            (!job->gathers_samples ||
@@ -173,7 +177,7 @@ bool ht_run_study(const char *input, const char *out_folder, const ht_settings *
     ht_results *results = &job->results;
     if (!prepare_study(job, error) || !measure_study(job, error))
         return false;
-    g_autofree char *features_path = g_build_filename(out_folder, FEATURES_NAME, NULL);
+    g_autofree char *features_path = g_build_filename(out_folder, HT_FEATURES_NAME, NULL);
     ht_error obstacle = {HT_ERROR_INPUT, "no trial has features"};
     if ((settings->columns.label || settings->columns.factors) &&
         !(ht_outcomes_count(results->outcomes, HT_FATE_USED) > 0 &&

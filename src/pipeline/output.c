@@ -15,7 +15,7 @@ enum {
     MAX_NAME_PART_BYTES = 80,
 };
 
-static const char RECORD_NAME[] = "run.json", TRACKS_FOLDER[] = "tracks/";
+static const char TRACKS_FOLDER[] = "tracks/";
 
 static void append_safely(GString *name, const char *text) {
     for (size_t limit = name->len + MAX_NAME_PART_BYTES; *text && name->len < limit;
@@ -77,7 +77,7 @@ bool ht_output_record(const char *folder, const char *command, const GPtrArray *
     json_object_set_new(root, "files", files);
     GString *content = g_string_new(NULL);
     json_dump_callback(root, append_text, content, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    return ht_output_write(folder, RECORD_NAME, g_string_append_c(content, '\n'), error);
+    return ht_output_write(folder, HT_RECORD_NAME, g_string_append_c(content, '\n'), error);
 }
 
 static bool fail_foreign(const char *folder, const char *name, ht_error *error) {
@@ -95,16 +95,16 @@ static bool is_result_name(const char *name) {
 
 static bool list_earlier(const char *folder, const char *command, GHashTable *earlier,
                          ht_error *error) {
-    if (!exists(folder, RECORD_NAME))
+    if (!exists(folder, HT_RECORD_NAME))
         return true;
-    g_autofree char *path = g_build_filename(folder, RECORD_NAME, NULL);
+    g_autofree char *path = g_build_filename(folder, HT_RECORD_NAME, NULL);
     g_autoptr(json_t) root = json_load_file(path, 0, NULL);
     const char *program = NULL, *earlier_command = NULL;
     json_t *files = NULL;
     if (json_unpack(root, "{ss ss so}", "program", &program, "command", &earlier_command, "files",
                     &files) != 0 ||
         !g_str_equal(program, "handtrace"))
-        return fail_foreign(folder, RECORD_NAME, error);
+        return fail_foreign(folder, HT_RECORD_NAME, error);
     if (g_str_equal(earlier_command, "run") && !g_str_equal(command, "run"))
         return ht_fail(error,
                        "%s holds the results of 'run', which '%s' would replace; give -o another "

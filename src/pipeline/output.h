@@ -6,6 +6,9 @@
 
 #include <jansson.h>
 
+#define HT_RECORD_NAME "run.json"
+#define HT_FEATURES_NAME "features.csv"
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 /* Gives each trial that will be tracked a safe `track_name` of its own, and adds it to `names`. */

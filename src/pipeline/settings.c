@@ -57,7 +57,7 @@ ht_setting_groups ht_settings_groups(ht_settings *settings, unsigned stages) {
         {HT_STAGE_TRACK | HT_STAGE_SMOOTH, {joint_options, settings}},
         {HT_STAGE_SMOOTH, {ht_smooth_options, &settings->smoothing}},
         {HT_STAGE_SEGMENT, {ht_segment_options, &settings->segmenting}},
-        {HT_STAGE_SEGMENT, {ht_split_options, &settings->splitting}},
+        {HT_STAGE_SPLIT, {ht_split_options, &settings->splitting}},
         {HT_STAGE_SEGMENT, {ht_feature_options, &settings->features}},
         {HT_STAGE_CLASSIFY, {ht_evaluation_options, &settings->evaluation}},
         {HT_STAGE_CLASSIFY, {ht_model_options, &settings->evaluation.model}},

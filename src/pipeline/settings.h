@@ -37,8 +37,9 @@ enum {
     HT_STAGE_CLASSIFY = 1 << 3,
     HT_STAGE_WORK = 1 << 4,    /* --threads and --seed */
     HT_STAGE_OVERLAY = 1 << 5, /* for one clip, so no part of a study */
-    HT_STAGE_PATHS = 1 << 8,   /* what needs the movements themselves, not only their features */
-    HT_STAGES_TO_FEATURES = HT_STAGE_TRACK | HT_STAGE_SMOOTH | HT_STAGE_SEGMENT,
+    HT_STAGE_SPLIT = 1 << 6,
+    HT_STAGE_PATHS = 1 << 8, /* what needs the movements themselves, not only their features */
+    HT_STAGES_TO_FEATURES = HT_STAGE_TRACK | HT_STAGE_SMOOTH | HT_STAGE_SEGMENT | HT_STAGE_SPLIT,
     HT_STAGES_ALL = HT_STAGES_TO_FEATURES | HT_STAGE_PATHS | HT_STAGE_CLASSIFY | HT_STAGE_WORK,
 };
 

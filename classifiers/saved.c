@@ -1,0 +1,227 @@
+/* The checksum is that of the content, not of the bytes, so other line ends or indentation do no
+ * harm. It tells accidents only: loading trusts nothing, whatever the checksum says. */
+#include "classifiers/saved.h"
+
+#include "classifiers/packed.h"
+#include "classifiers/validation.h"
+#include "core/parallel.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+
+enum {
+    FORMAT = 1,
+    ROWS_PER_TASK = 1024,
+};
+
+static const char KIND[] = "handtrace model";
+
+static int add_to_checksum(const char *text, size_t length, void *checksum) {
+    g_checksum_update(checksum, (const guchar *)text, (gssize)length);
+    return 0;
+}
+
+void ht_saved_model_seal(json_t *document) {
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
+    json_object_del(document, "checksum");
+    json_dump_callback(document, add_to_checksum, checksum, JSON_COMPACT | JSON_SORT_KEYS);
+    json_object_set_new(document, "checksum", json_string(g_checksum_get_string(checksum)));
+}
+
+static json_t *describe_inputs(const ht_labelled_rows *table) {
+    json_t *inputs = json_array();
+    for (size_t column = 0; column < table->features->columns; column++) {
+        ht_range range = ht_range_of(table->features, column);
+        json_array_append_new(inputs,
+                              json_pack("{ss s[ff] s[ff]}", "name", table->feature_names[column],
+                                        "range", range.lowest, range.highest, "usual",
+                                        range.usual_low, range.usual_high));
+    }
+    return inputs;
+}
+
+static json_t *describe_score(const ht_evaluation *evaluation) {
+    const ht_model_score *best = &evaluation->models[evaluation->best_model];
+    return json_pack("{sf sf sf so? sb sI si sI}", "accuracy", best->accuracy, "balanced_accuracy",
+                     best->balanced_accuracy, "chance", evaluation->chance, "p_value",
+                     json_real(evaluation->p_value), "beats_chance",
+                     evaluation->verdict == HT_VERDICT_TOLD_APART, "trials",
+                     (json_int_t)evaluation->rows, "groups", evaluation->group_count,
+                     "candidates_tried", (json_int_t)evaluation->model_count);
+}
+
+static json_t *describe_settings(const ht_model_settings *settings) {
+    json_t *described = json_object();
+    for (const ht_option *option = ht_model_options; option->name; option++) {
+        g_autofree char *text = ht_option_format(option, settings);
+        json_object_set_new(described, option->name, text ? json_string(text) : json_null());
+    }
+    return described;
+}
+
+static void add_fit(json_t *document, const ht_labelled_rows *table, const ht_model_score *best,
+                    uint64_t seed) {
+    const ht_model *model = ht_model_find(best->name);
+    ht_training_rows training = {table->features,    NULL, table->features->rows, table->classes,
+                                 table->class_count, seed};
+    g_autoptr(ht_matrix) rows = NULL;
+    g_autoptr(ht_fitted_chain) chain = ht_chain_fit(&best->chain, &training, &rows);
+    ht_random random = ht_random_stream(seed, HT_FIT_STREAM(0));
+    void *prepared = model->prepare(rows, &best->settings);
+    void *fitted = model->fit(prepared, table->classes, table->class_count, &random);
+    model->free_prepared(prepared);
+    json_object_set_new(document, "chain", ht_chain_save(chain));
+    json_object_set_new(document, "fit", model->save(fitted));
+    model->free_fitted(fitted);
+}
+
+GString *ht_saved_model_make(const ht_labelled_rows *table, const ht_evaluation *evaluation,
+                             uint64_t seed, json_t *origin) {
+    const ht_model_score *best = &evaluation->models[evaluation->best_model];
+    json_t *classes = json_array();
+    for (int label = 0; label < table->class_count; label++)
+        json_array_append_new(classes, json_string(table->class_names[label]));
+    json_auto_t *document = json_pack(
+        "{ss si ss ss ss ss so so so so so}", "kind", KIND, "format", FORMAT, "version", HT_VERSION,
+        "model", best->name, "transform", best->chain.name, "label", table->label_name, "classes",
+        classes, "held_out", describe_score(evaluation), "origin", origin, "model_settings",
+        describe_settings(&best->settings), "inputs", describe_inputs(table));
+    add_fit(document, table, best, seed);
+    ht_saved_model_seal(document);
+    char *dumped = json_dumps(document, JSON_INDENT(1));
+    GString *text = g_string_append_c(g_string_new(dumped), '\n');
+    free(dumped);
+    return text;
+}
+
+static bool load_inputs(json_t *inputs, ht_saved_model *saved) {
+    saved->input_count = json_array_size(inputs);
+    saved->input_names = g_new(const char *, saved->input_count);
+    saved->ranges = g_new(ht_range, saved->input_count);
+    for (size_t i = 0; i < saved->input_count; i++) {
+        ht_range *range = &saved->ranges[i];
+        if (json_unpack(json_array_get(inputs, i), "{ss s[FF] s[FF]}", "name",
+                        &saved->input_names[i], "range", &range->lowest, &range->highest, "usual",
+                        &range->usual_low, &range->usual_high) != 0)
+            return false;
+    }
+    return saved->input_count > 0;
+}
+
+static bool load_description(ht_saved_model *saved, const char **model_name) {
+    json_t *classes = NULL, *inputs = NULL, *p_value = NULL, *origin = NULL;
+    int beats_chance = 0;
+    if (json_unpack(saved->document, "{ss ss so so so s{sF sF so sb}}", "model", model_name,
+                    "label", &saved->label_name, "classes", &classes, "inputs", &inputs, "origin",
+                    &origin, "held_out", "balanced_accuracy", &saved->balanced_accuracy, "chance",
+                    &saved->chance, "p_value", &p_value, "beats_chance", &beats_chance) != 0 ||
+        json_array_size(classes) < 2 || json_array_size(classes) > HT_MAX_CLASSES)
+        return false;
+    saved->origin = origin;
+    saved->beats_chance = beats_chance;
+    saved->p_value = json_is_number(p_value) ? json_number_value(p_value) : NAN;
+    saved->class_count = (int)json_array_size(classes);
+    for (int label = 0; label < saved->class_count; label++) {
+        saved->class_names[label] = json_string_value(json_array_get(classes, label));
+        if (!saved->class_names[label])
+            return false;
+    }
+    return load_inputs(inputs, saved);
+}
+
+static bool load_parts(ht_saved_model *saved, ht_error *error) {
+    json_auto_t *stated = json_incref(json_object_get(saved->document, "checksum"));
+    ht_saved_model_seal(saved->document);
+    if (!json_equal(stated, json_object_get(saved->document, "checksum")))
+        return ht_fail(error, "its content does not match its checksum");
+    const char *model_name = NULL;
+    if (!load_description(saved, &model_name))
+        return ht_fail(error, "its inputs, classes or score cannot be read");
+    saved->model = ht_model_find(model_name);
+    if (!saved->model)
+        return ht_fail(error, "this version has no model '%s'", model_name);
+    saved->chain = ht_chain_load(json_object_get(saved->document, "chain"), error);
+    if (!saved->chain)
+        return false;
+    if (ht_fitted_chain_inputs(saved->chain) != saved->input_count)
+        return ht_fail(error, "its transform takes another number of inputs");
+    saved->fitted =
+        saved->model->load(json_object_get(saved->document, "fit"),
+                           ht_fitted_chain_outputs(saved->chain), saved->class_count, error);
+    return saved->fitted != NULL;
+}
+
+static bool load_document(const char *path, ht_saved_model *saved, ht_error *error) {
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return ht_fail(error, "cannot be opened (%s); check the name", g_strerror(errno));
+    json_error_t cause;
+    saved->document = json_loadf(file, JSON_REJECT_DUPLICATES, &cause);
+    fclose(file);
+    if (!saved->document)
+        return ht_fail(error,
+                       "is no model, or is damaged: it is not valid JSON at line %d; name a whole "
+                       "model.json from 'run --label' or 'classify'",
+                       cause.line);
+    const char *kind = NULL;
+    json_int_t format = 0;
+    if (json_unpack(saved->document, "{ss sI}", "kind", &kind, "format", &format) != 0 ||
+        !g_str_equal(kind, KIND) || format < 1)
+        return ht_fail(error, "is no handtrace model; name a model.json from 'run --label' or "
+                              "'classify'");
+    if (format > FORMAT)
+        return ht_fail(error,
+                       "is a model of format %lld from a newer handtrace, and this one reads up to "
+                       "format %d; update handtrace, or train the model again",
+                       format, FORMAT);
+    ht_error damage;
+    return load_parts(saved, &damage) ||
+           ht_fail(error, "is damaged or was edited (%s); copy it again, or train the model again",
+                   damage.message);
+}
+
+ht_saved_model *ht_saved_model_read(const char *path, ht_error *error) {
+    g_autoptr(ht_saved_model) saved = g_new0(ht_saved_model, 1);
+    if (load_document(path, saved, error))
+        return g_steal_pointer(&saved);
+    ht_error_prefix(error, "%s", path);
+    return NULL;
+}
+
+void ht_saved_model_free(ht_saved_model *saved) {
+    if (saved->fitted)
+        saved->model->free_fitted(saved->fitted);
+    g_clear_pointer(&saved->chain, ht_fitted_chain_free);
+    g_free(saved->input_names);
+    g_free(saved->ranges);
+    json_decref(saved->document);
+    g_free(saved);
+}
+
+typedef struct {
+    const ht_saved_model *saved;
+    const ht_matrix *rows;
+    int *classes;
+    ht_matrix *support;
+} prediction;
+
+static void predict_part(void *context, size_t task, G_GNUC_UNUSED int worker) {
+    const prediction *work = context;
+    size_t first = task * ROWS_PER_TASK, count = MIN(ROWS_PER_TASK, work->rows->rows - first);
+    int listed[ROWS_PER_TASK];
+    for (size_t i = 0; i < count; i++)
+        listed[i] = (int)(first + i);
+    g_autoptr(ht_matrix) rows = ht_chain_apply(work->saved->chain, work->rows, listed, count);
+    g_autoptr(ht_matrix) support = ht_matrix_new(count, work->support->columns);
+    work->saved->model->predict(work->saved->fitted, rows, work->classes + first, support);
+    memcpy(&HT_AT(work->support, first, 0), support->values,
+           count * support->columns * sizeof(double));
+}
+
+ht_matrix *ht_saved_model_predict(const ht_saved_model *saved, const ht_matrix *rows, int threads,
+                                  int *classes) {
+    prediction work = {saved, rows, classes, ht_matrix_new(rows->rows, saved->class_count)};
+    ht_parallel_for((rows->rows + ROWS_PER_TASK - 1) / ROWS_PER_TASK, threads, predict_part, &work);
+    return work.support;
+}

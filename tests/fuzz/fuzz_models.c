@@ -1,0 +1,32 @@
+/* Each input is given a correct checksum, so that the damage reaches the loaders, and is then read
+ * as a saved model and applied. */
+#include "classifiers/saved.h"
+#include "pipeline/origin.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <math.h>
+
+static void apply(const ht_saved_model *saved) {
+    const double values[] = {0, NAN, -1e300, 2.5};
+    g_autoptr(ht_matrix) rows = ht_matrix_new(G_N_ELEMENTS(values), saved->input_count);
+    for (size_t i = 0; i < rows->rows * rows->columns; i++)
+        rows->values[i] = values[i / rows->columns];
+    int classes[G_N_ELEMENTS(values)];
+    g_free(ht_saved_model_predict(saved, rows, 1, classes));
+    for (size_t row = 0; row < rows->rows; row++)
+        g_assert_true(classes[row] >= 0 && classes[row] < saved->class_count);
+    ht_settings settings;
+    ht_origin_settings(saved->origin, &settings, &(ht_error){0});
+}
+
+void fuzz_file(const char *path) {
+    json_auto_t *document = json_load_file(path, 0, NULL);
+    if (document) {
+        ht_saved_model_seal(document);
+        g_assert_true(json_dump_file(document, path, JSON_COMPACT) == 0);
+    }
+    ht_error error;
+    g_autoptr(ht_saved_model) saved = ht_saved_model_read(path, &error);
+    if (saved)
+        apply(saved);
+}
