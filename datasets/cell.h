@@ -35,4 +35,9 @@ void ht_cell_compose(char *text);
 /* Whether the text, after any apostrophes, begins as a spreadsheet's formula does. */
 bool ht_cell_starts_formula(const char *text);
 
+/* Without the apostrophe that keeps a spreadsheet from running the text as a formula. */
+static inline char *ht_cell_unguarded(char *cell) {
+    return cell + (*cell == '\'' && ht_cell_starts_formula(cell));
+}
+
 #endif

@@ -12,11 +12,6 @@ static size_t filled_count(const ht_row *row) {
     return count;
 }
 
-/* Without the apostrophe that keeps a spreadsheet from running the text as a formula. */
-static char *unguarded(char *cell) {
-    return cell + (*cell == '\'' && ht_cell_starts_formula(cell));
-}
-
 /* Until the table is found, the header has no columns, and serves for messages. */
 static ht_reader *open_file(const char *path, const char *const *expected, ht_error *error) {
     g_autoptr(ht_reader) reader = g_new0(ht_reader, 1);
@@ -56,7 +51,7 @@ static bool set_header(ht_reader *reader, bool has_names, ht_error *error) {
                        reader->header->path, HT_MAX_COLUMNS);
     g_autofree const char **names = g_new(const char *, count);
     for (size_t column = 0; column < count; column++)
-        names[column] = has_names ? unguarded(reader->row.cells[column]) : "";
+        names[column] = has_names ? ht_cell_unguarded(reader->row.cells[column]) : "";
     ht_header *header = ht_header_new(reader->header->path, names, (int)count, error);
     if (!header)
         return false;
@@ -170,7 +165,7 @@ bool ht_reader_next(ht_reader *reader, ht_error *error) {
         if (filled > 0 && (row->count < columns || filled > columns))
             return fail_ragged(reader, error);
         for (size_t column = 0; column < filled; column++)
-            row->cells[column] = unguarded(row->cells[column]);
+            row->cells[column] = ht_cell_unguarded(row->cells[column]);
         if (filled > 0 && !repeats_header(reader))
             break;
     }

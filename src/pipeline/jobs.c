@@ -70,6 +70,8 @@ static void job_free(job_state *job) {
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(job_state, job_free)
 
 static bool write_results(job_state *job, char **answer, ht_error *error) {
+    ht_exports exports = {&job->results.settings.exports, job->out_folder, job->command,
+                          job->file_names, &job->results.recorded};
     for (const ht_score_table *table = ht_score_tables; job->results.evaluation && table->name;
          table++) {
         GString *content = table->make(&job->results);
@@ -81,7 +83,7 @@ static bool write_results(job_state *job, char **answer, ht_error *error) {
         return false;
     if (!ht_results_write_subpaths(&job->results, job->out_folder, error) ||
         !ht_results_write_effects(&job->results, job->out_folder, error) ||
-        !ht_results_write_report(&job->results, job->out_folder, answer, error))
+        !ht_results_write_report(&job->results, &exports, answer, error))
         return false;
     g_autoptr(json_t) record = ht_results_record(&job->results, *answer);
     return ht_output_record(job->out_folder, job->command, job->file_names, record, error);

@@ -38,6 +38,8 @@ static void measure_movement(const rules *by, const ht_trial_events *events,
     measurement->summary.peak =
         ht_attenuation_peak(&by->settings->smoothing, series, movement->motion,
                             movement->segment.onset_seconds, movement->segment.offset_seconds);
+    measurement->summary.given_ends =
+        !isnan(events->onset_seconds) + !isnan(events->offset_seconds);
     measurement->onset_seconds = movement->segment.onset_seconds;
     measurement->offset_seconds = movement->segment.offset_seconds;
     memcpy(measurement->features, movement->features, sizeof measurement->features);

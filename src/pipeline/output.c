@@ -52,7 +52,7 @@ bool ht_output_write(const char *folder, const char *name, GString *content, ht_
     return ht_file_write(path, owned, error);
 }
 
-static bool exists(const char *folder, const char *name) {
+bool ht_output_holds(const char *folder, const char *name) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     GStatBuf status;
     return g_lstat(path, &status) == 0;
@@ -67,7 +67,7 @@ bool ht_output_record(const char *folder, const char *command, const GPtrArray *
                       json_t *record, ht_error *error) {
     json_t *files = json_array();
     for (guint i = 0; i < names->len; i++)
-        if (!record || exists(folder, names->pdata[i]))
+        if (!record || ht_output_holds(folder, names->pdata[i]))
             json_array_append_new(files, json_string(names->pdata[i]));
     g_autoptr(json_t) root =
         json_pack("{ss ss si ss sb}", "program", "handtrace", "version", HT_VERSION, "format",
@@ -89,13 +89,16 @@ static bool fail_foreign(const char *folder, const char *name, ht_error *error) 
 
 /* Whatever a run.json says, nothing outside the folder is removed. */
 static bool is_result_name(const char *name) {
-    return name &&
-           !strchr(name + (g_str_has_prefix(name, TRACKS_FOLDER) ? strlen(TRACKS_FOLDER) : 0), '/');
+    const char *slash = name ? strchr(name, '/') : NULL;
+    if (!slash)
+        return name != NULL;
+    return (g_str_has_prefix(name, TRACKS_FOLDER) || g_str_has_prefix(name, HT_FIGURES_FOLDER)) &&
+           !strchr(slash + 1, '/');
 }
 
 static bool list_earlier(const char *folder, const char *command, GHashTable *earlier,
                          ht_error *error) {
-    if (!exists(folder, HT_RECORD_NAME))
+    if (!ht_output_holds(folder, HT_RECORD_NAME))
         return true;
     g_autofree char *path = g_build_filename(folder, HT_RECORD_NAME, NULL);
     g_autoptr(json_t) root = json_load_file(path, 0, NULL);
@@ -133,7 +136,9 @@ static bool remove_earlier(const char *folder, const char *input, GHashTable *ea
                            "%s: cannot remove this earlier result (%s); give -o another folder",
                            (const char *)paths->pdata[i], g_strerror(errno));
     g_autofree char *tracks = g_build_filename(folder, TRACKS_FOLDER, NULL);
+    g_autofree char *figures = g_build_filename(folder, HT_FIGURES_FOLDER, NULL);
     rmdir(tracks);
+    rmdir(figures);
     return true;
 }
 
@@ -143,7 +148,8 @@ bool ht_output_claim(const char *folder, const char *command, const char *input,
     if (!ht_folder_make(folder, error) || !list_earlier(folder, command, earlier, error))
         return false;
     for (guint i = 0; i < names->len; i++)
-        if (!g_hash_table_contains(earlier, names->pdata[i]) && exists(folder, names->pdata[i]))
+        if (!g_hash_table_contains(earlier, names->pdata[i]) &&
+            ht_output_holds(folder, names->pdata[i]))
             return fail_foreign(folder, names->pdata[i], error);
     return remove_earlier(folder, input, earlier, error) &&
            ht_output_record(folder, command, names, NULL, error);

@@ -8,6 +8,7 @@
 
 #define HT_RECORD_NAME "run.json"
 #define HT_FEATURES_NAME "features.csv"
+#define HT_FIGURES_FOLDER "figures/"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
@@ -19,6 +20,8 @@ void ht_output_name_tracks(GArray *outcomes, GPtrArray *names);
  * we did not write. */
 bool ht_output_claim(const char *folder, const char *command, const char *input,
                      const GPtrArray *names, ht_error *error);
+
+bool ht_output_holds(const char *folder, const char *name);
 
 /* Frees `content`. */
 bool ht_output_write(const char *folder, const char *name, GString *content, ht_error *error);

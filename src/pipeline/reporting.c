@@ -1,4 +1,5 @@
 /* From the results of a job to the input of its report. */
+#include "core/file.h"
 #include "pipeline/jobs.h"
 #include "pipeline/results.h"
 #include "report/report.h"
@@ -11,6 +12,8 @@ static ht_report_trial report_trial(const ht_outcome *outcome, GStringChunk *tex
         .source = *outcome->video ? outcome->video : g_string_chunk_insert(text, line),
         .condition = *outcome->condition ? outcome->condition : NULL,
         .left_out = outcome->reason,
+        .was_excluded = outcome->fate == HT_FATE_EXCLUDED,
+        .has_failed = outcome->fate == HT_FATE_FAILED,
         .clock = outcome->clock,
         .frames_per_second = outcome->frames_per_second,
         .by_fields = outcome->by_fields,
@@ -22,7 +25,7 @@ static ht_report_trial report_trial(const ht_outcome *outcome, GStringChunk *tex
     };
 }
 
-bool ht_results_write_report(ht_results *results, const char *folder, char **answer,
+bool ht_results_write_report(ht_results *results, const ht_exports *exports, char **answer,
                              ht_error *error) {
     g_autoptr(GStringChunk) text = g_string_chunk_new(1024);
     g_autofree ht_report_trial *trials = g_new(ht_report_trial, results->outcomes->len);
@@ -61,7 +64,10 @@ bool ht_results_write_report(ht_results *results, const char *folder, char **ans
         .segmenting = results->study ? &results->settings.segmenting : NULL,
         .settings = groups.list,
     };
-    if (!ht_output_write(folder, HT_REPORT_NAME, ht_report_page(&input), error))
+    g_autoptr(GString) page = ht_report_page(&input);
+    g_autofree char *methods = ht_report_methods(&input);
+    g_autofree char *path = g_build_filename(exports->folder, HT_REPORT_NAME, NULL);
+    if (!ht_file_write(path, page, error) || !ht_exports_write(exports, page->str, methods, error))
         return false;
     *answer = ht_report_answer(&input);
     return true;

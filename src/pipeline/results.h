@@ -39,8 +39,8 @@ typedef struct {
 } ht_score_table;
 extern const ht_score_table ht_score_tables[];
 
-/* Writes report.html, and gives its opening answer, which the caller frees. */
-bool ht_results_write_report(ht_results *results, const char *folder, char **answer,
+/* Writes report.html and the exports, and gives its opening answer, which the caller frees. */
+bool ht_results_write_report(ht_results *results, const ht_exports *exports, char **answer,
                              ht_error *error);
 
 /* The members of run.json. The caller frees the object. */

@@ -37,6 +37,7 @@ ht_settings ht_settings_defaults(void) {
         .subpaths = ht_subpath_defaults(),
         .evaluation = ht_evaluation_defaults(),
         .embedding = ht_embedding_defaults(),
+        .exports = {.workbook = "auto"},
         .work = ht_work_defaults(),
     };
 }
@@ -63,6 +64,7 @@ ht_setting_groups ht_settings_groups(ht_settings *settings, unsigned stages) {
         {HT_STAGE_CLASSIFY, {ht_model_options, &settings->evaluation.model}},
         {HT_STAGE_PATHS, {ht_subpath_options, &settings->subpaths}},
         {HT_STAGE_CLASSIFY, {ht_embedding_options, &settings->embedding}},
+        {HT_STAGE_CLASSIFY, {ht_export_options, &settings->exports}},
         {HT_STAGE_CLASSIFY, {simulated_options, settings}},
         {HT_STAGE_WORK, {ht_work_options, &settings->work}},
     };

@@ -8,6 +8,7 @@
 #include "kinematics/split.h"
 #include "overlay/overlay.h"
 #include "pipeline/clip.h"
+#include "pipeline/exports.h"
 #include "pipeline/labelled.h"
 #include "subpaths/subpaths.h"
 
@@ -26,6 +27,7 @@ typedef struct {
     ht_subpath_settings subpaths;
     ht_evaluation_settings evaluation;
     ht_embedding_settings embedding;
+    ht_export_settings exports;
     ht_work_settings work;
 } ht_settings;
 

@@ -72,11 +72,16 @@ static ht_numeral tick_label(const ht_axis *on, double value, double step) {
     return ht_significant(value, CLAMP((int)log10(size / step) + 2, 1, 9));
 }
 
-static void draw_ticks(GString *out, const ht_axis *on, bool is_x) {
+static double labelled_step(const ht_axis *on, bool is_x) {
     double step = tick_step(on, TICK_SPACING);
     /* Long labels, side by side, need more room. */
     if (is_x && g_utf8_strlen(tick_label(on, on->high, step).text, -1) > 5)
         step = tick_step(on, 1.5 * TICK_SPACING);
+    return step;
+}
+
+static void draw_ticks(GString *out, const ht_axis *on, bool is_x) {
+    double step = labelled_step(on, is_x);
     double first = ceil(on->low / step - 1e-9);
     for (int i = 0; i < WIDTH / TICK_SPACING && (first + i) * step <= on->high + 1e-9 * step; i++) {
         double value = (first + i) * step;
@@ -92,6 +97,22 @@ static void draw_ticks(GString *out, const ht_axis *on, bool is_x) {
                       "y=\"%s\" dy=\"4\" text-anchor=\"end\">%s</text>",
                       LEFT, at.text, RIGHT, LEFT - 5, at.text, label.text);
     }
+}
+
+void ht_axis_draw_alone(GString *out, const ht_axis *on, double y) {
+    double step = labelled_step(on, true), first = ceil(on->low / step - 1e-9);
+    ht_markup(out,
+              "<g transform=\"translate(0 %s)\" font-size=\"10\" fill=\"#4a5563\"><path d=\"M%s "
+              "0H%s\" stroke=\"#4a5563\"/>",
+              ht_fixed(y, 1).text, ht_fixed(on->from, 1).text, ht_fixed(on->to, 1).text);
+    for (int i = 0; i < WIDTH / TICK_SPACING && (first + i) * step <= on->high + 1e-9 * step; i++) {
+        ht_numeral at = ht_fixed(ht_axis_place(on, (first + i) * step), 1);
+        ht_markup(out,
+                  "<path d=\"M%s 0V4\" stroke=\"#4a5563\"/><text class=\"x-tick\" x=\"%s\" "
+                  "y=\"16\" text-anchor=\"middle\">%s</text>",
+                  at.text, at.text, tick_label(on, (first + i) * step, step).text);
+    }
+    ht_markup(out, "</g>\n");
 }
 
 void ht_axes_begin(GString *out, const ht_axis *x, const ht_axis *y, const char *title,

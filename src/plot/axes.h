@@ -31,4 +31,7 @@ void ht_axes_begin(GString *out, const ht_axis *x, const ht_axis *y, const char 
                    const char *x_title, const char *y_title);
 void ht_axes_end(GString *out);
 
+/* A numbered horizontal scale with no chart, at height `y`. */
+void ht_axis_draw_alone(GString *out, const ht_axis *on, double y);
+
 #endif

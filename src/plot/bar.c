@@ -21,10 +21,18 @@ static void draw_span(GString *out, const ht_bar *bar, const char *kind, double 
               colour);
 }
 
+static ht_numeral scale_end(double value) {
+    ht_numeral result;
+    g_ascii_formatd(result.text, sizeof result.text, "%.12g", value);
+    return result;
+}
+
 void ht_plot_bar(GString *out, const ht_bar *bar) {
     static const char ink[] = "#1c2530";
-    ht_markup(out, "<svg class=\"bar\" width=\"100%%\" height=\"20\" overflow=\"visible\" "
-                   "aria-hidden=\"true\">");
+    ht_markup(out,
+              "<svg class=\"bar\" width=\"100%%\" height=\"20\" overflow=\"visible\" "
+              "aria-hidden=\"true\" data-scale=\"%s %s\">",
+              scale_end(bar->minimum).text, scale_end(bar->maximum).text);
     draw_span(out, bar, "scale", bar->minimum, bar->maximum, bar->as_dot ? 2 : 12, "#eceff3");
     if (!bar->as_dot)
         draw_span(out, bar, "value", 0, bar->value, 12, bar->colour);

@@ -1,1 +1,2 @@
 ht_module(report)
+add_subdirectory(figures)

@@ -1,11 +1,8 @@
 /* Tracking quality, by condition: if one condition is tracked worse, a model can learn that. */
-#include "core/order.h"
 #include "report/sections.h"
 #include "report/smoothing.h"
 #include "report/table.h"
 #include "report/wording.h"
-
-#include <string.h>
 
 static void append_share(GString *page, size_t part, size_t whole) {
     ht_markup(page, "<td class=\"number\">%zu<small>%s</small></td>", part,
@@ -39,24 +36,6 @@ static void append_condition(GString *page, const ht_overview *overview, size_t 
     ht_markup(page, "</tr>\n");
 }
 
-static void append_rates(GString *page, const ht_report_input *input) {
-    g_autofree double *rates = g_new(double, input->trial_count);
-    size_t count = 0;
-    for (size_t i = 0; i < input->trial_count; i++) {
-        const ht_movement_summary *movement = ht_used_movement(&input->trials[i]);
-        if (movement && movement->step_seconds > 0)
-            rates[count++] = 1 / movement->step_seconds;
-    }
-    if (count == 0)
-        return;
-    ht_numeral lowest = ht_significant(ht_quantile(rates, count, 0), 3);
-    ht_numeral highest = ht_significant(ht_quantile(rates, count, 1), 3);
-    ht_markup(page, "Sampled at %s", lowest.text);
-    if (strcmp(lowest.text, highest.text) != 0)
-        ht_markup(page, " to %s", highest.text);
-    ht_markup(page, " Hz. ");
-}
-
 void ht_section_quality(GString *page, const ht_overview *overview) {
     bool has_frames = false;
     for (size_t i = 0; i < overview->input->trial_count; i++)
@@ -65,7 +44,9 @@ void ht_section_quality(GString *page, const ht_overview *overview) {
     if (overview->input->joint)
         ht_markup(page, "All figures are of the point <code><bdi>%s</bdi></code>. ",
                   overview->input->joint);
-    append_rates(page, overview->input);
+    g_autofree char *rates = ht_sampling_rates(overview->input);
+    if (rates)
+        ht_markup(page, "Sampled at %s Hz. ", rates);
     ht_markup(page, "</p>\n");
     g_autofree char *headings = g_strconcat(
         "<th>Condition</th>", has_frames ? "<th class=\"number\">Lost frames</th>" : "",

@@ -23,9 +23,10 @@
 /* Any text may be NULL. */
 typedef struct {
     const char *participant, *trial;
-    const char *source;    /* the video's name; for `classify`, say, "line 12" */
-    const char *condition; /* its value of the label, spelt as in the table's class_names */
-    const char *left_out;  /* the reason; NULL for a trial that was used */
+    const char *source;            /* the video's name; for `classify`, say, "line 12" */
+    const char *condition;         /* its value of the label, spelt as in the table's class_names */
+    const char *left_out;          /* the reason; NULL for a trial that was used */
+    bool was_excluded, has_failed; /* left out by the user, or for broken input */
 
     const char *clock; /* where the video's times came from */
     double frames_per_second;
@@ -73,5 +74,8 @@ GString *ht_report_page(const ht_report_input *input);
 
 /* The page's opening answer as plain text, a paragraph a line. The caller frees it. */
 char *ht_report_answer(const ht_report_input *input);
+
+/* The account of the method, with its references, as plain text. The caller frees it. */
+char *ht_report_methods(const ht_report_input *input);
 
 #endif

@@ -19,6 +19,17 @@ static double quantile_at(const ht_report_input *input, size_t offset, double sh
     return ht_quantile(values, count, share);
 }
 
+char *ht_sampling_rates(const ht_report_input *input) {
+    double longest = quantile_at(input, offsetof(ht_movement_summary, step_seconds), 1);
+    double shortest = quantile_at(input, offsetof(ht_movement_summary, step_seconds), 0);
+    if (isnan(longest))
+        return NULL;
+    ht_numeral lowest = ht_significant(1 / longest, 3), highest = ht_significant(1 / shortest, 3);
+    return g_str_equal(lowest.text, highest.text)
+               ? g_strdup(lowest.text)
+               : g_strconcat(lowest.text, " to ", highest.text, NULL);
+}
+
 bool ht_smoothing_cost_of(const ht_report_input *input, ht_smoothing_cost *cost) {
     double step = quantile_at(input, offsetof(ht_movement_summary, step_seconds), 0.5);
     double trial = quantile_at(input, offsetof(ht_movement_summary, trial_seconds), 0.5);

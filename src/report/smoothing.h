@@ -10,7 +10,10 @@ typedef struct {
     ht_attenuation typical, quick; /* for the median peak of speed, and the 10th percentile */
 } ht_smoothing_cost;
 
-/* False without a movement to judge by. */
+/* In hertz: "500", or "240 to 500". NULL without a movement. The caller frees it. */
+char *ht_sampling_rates(const ht_report_input *input);
+
+/* False without a movement to judge by, or without smoothing; the step is filled even then. */
 bool ht_smoothing_cost_of(const ht_report_input *input, ht_smoothing_cost *cost);
 
 /* For the opening answer; NULL when all is well. The caller frees it. */

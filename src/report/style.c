@@ -83,6 +83,8 @@ const char ht_report_style[] =
     ".sheet .given circle{stroke:#00d0ff}\n"
     ".sheet figcaption{font-size:.68rem;line-height:1.25}\n"
     ".sheet b{display:block;color:#1c2530}\n"
+    ".methods{padding:.8rem 1.1rem;border:1px solid #e2e6eb;border-radius:8px}\n"
+    ".cited{margin:.2rem 0;padding-left:1.5em;text-indent:-1.5em}\n"
     ".dark{color:#fff}\n"
     "summary{margin:.6rem 0;color:#08519c;cursor:pointer}\n"
     ".settings code{display:inline-block;margin:.15rem 0;padding:.05rem .45rem;border-radius:4px;"

@@ -16,7 +16,8 @@ typedef struct {
     float speed[HT_CURVE_POINTS];
     double duration_seconds;
     double step_seconds, trial_seconds;
-    ht_peak peak; /* the caller's to fill, from ht_attenuation_peak */
+    ht_peak peak;      /* the caller's to fill, from ht_attenuation_peak */
+    size_t given_ends; /* the caller's too: how many of onset and offset the user gave */
     size_t sample_count, bridged_count, spike_count; /* within the movement */
 } ht_movement_summary;
 

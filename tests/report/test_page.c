@@ -234,7 +234,7 @@ static void the_method_follows_the_settings(G_GNUC_UNUSED void **state) {
     g_autoptr(element) page = render(study);
     const char *method = element_text(page, "#method", 0);
     assert_contains(method, "window of 62.5 ms");
-    assert_contains(method, "crosses 10% of its peak.");
+    assert_contains(method, "crossed 10% of its peak.");
     assert_contains(method, "4 folds with whole participants");
     assert_contains(method, "seed = 42");
     assert_null(strstr(method, "threads"));

@@ -1,0 +1,2 @@
+ht_module(figures)
+add_subdirectory(rsvg)

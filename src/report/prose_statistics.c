@@ -1,0 +1,158 @@
+/* From the features to the findings. */
+#include "report/prose.h"
+
+#include <math.h>
+#include <string.h>
+
+static void say_svm(ht_prose *prose, const ht_model_score *model, bool is_tuned) {
+    const ht_model_settings *settings = &model->settings;
+    bool is_gaussian = strcmp(model->name, "svm") == 0;
+    ht_say(prose, " (%s", is_gaussian ? "Gaussian kernel, " : "");
+    if (strcmp(model->name, "svm-poly") == 0)
+        ht_say(prose, "degree %d, ", settings->svm_degree);
+    if (!is_tuned)
+        ht_say(prose, "C = %s, ", ht_as_typed(settings->svm_cost).text);
+    if (!is_tuned && strcmp(model->name, "svm-linear") != 0) {
+        bool is_given = !isnan(settings->svm_gamma);
+        ht_say(prose, "γ = %s%s, ",
+               ht_as_typed(settings->svm_gamma_factor * (is_given ? settings->svm_gamma : 1)).text,
+               is_given ? "" : " / number of features");
+    }
+    if (model->subsampled)
+        ht_say(prose, "at most %d training trials, ", settings->svm_rows);
+    ht_say(prose, "LIBSVM; %s)", ht_cite(prose, HT_WORK_CHANG));
+}
+
+/* A setting that tuning varies has no one value to state. */
+static void say_model(ht_prose *prose, const ht_model_score *model) {
+    const ht_model_settings *settings = &model->settings;
+    bool is_tuned = model->fold_settings != NULL, is_knn = strcmp(model->name, "knn") == 0;
+    ht_say(prose, "%s%s", is_knn ? "" : *model->title == 'X' ? "an " : "a ", model->title);
+    if (g_str_has_prefix(model->name, "svm"))
+        say_svm(prose, model, is_tuned);
+    else if (strcmp(model->name, "forest") == 0)
+        ht_say(prose, " (%d trees; %s)", settings->trees, ht_cite(prose, HT_WORK_BREIMAN));
+    else if (strcmp(model->name, "mlp") == 0)
+        ht_say(prose, " (hidden units: %s; solver: %s)", ht_prose_option(prose, "mlp-layers"),
+               settings->mlp_solver);
+    else if (strcmp(model->name, "xgboost") == 0)
+        ht_say(prose, " (%d rounds)", settings->xgboost_rounds);
+    else if (is_knn && !is_tuned)
+        ht_say(prose, " (k = %d)", settings->neighbours);
+}
+
+static void say_models(ht_prose *prose, const ht_evaluation *evaluation) {
+    size_t chains = MAX(evaluation->chain_count, 1), models = evaluation->model_count / chains,
+           classes = 0;
+    for (int i = 0; i < evaluation->class_count; i++)
+        classes += evaluation->class_trials[i] > 0;
+    g_autofree char *label = ht_quoted(prose->overview->input->label_name);
+    ht_say(prose, "The %zu levels of %s were classified from %s by ", classes, label,
+           ht_counted(evaluation->feature_count, "feature").text);
+    for (size_t i = 0; i < models; i++) {
+        ht_say(prose, "%s", ht_list_joint(i, models));
+        say_model(prose, &evaluation->models[i]);
+    }
+    if (strcmp(ht_prose_option(prose, "class-weights"), "balanced") == 0)
+        ht_say(prose, ", with the classes weighted equally");
+    ht_say(prose, ". Missing values were replaced by medians, and the features were %s",
+           chains > 1 ? "prepared in each of these ways: " : "");
+    for (size_t i = 0; i < chains; i++)
+        ht_say(prose, "%s%s", i ? "; " : "", evaluation->models[i * models].chain.title);
+    ht_say(prose, ". ");
+    if (evaluation->models[0].fold_settings)
+        ht_say(prose,
+               "Hyperparameters were tuned by a nested grid search with up to %d inner folds. ",
+               HT_INNER_FOLDS);
+}
+
+static void say_permutations(ht_prose *prose, const ht_evaluation *evaluation, const char *unit) {
+    if (isnan(evaluation->p_value)) {
+        ht_say(prose, "The scores were not tested against chance. ");
+        return;
+    }
+    ht_say(prose,
+           "Balanced accuracy was tested against chance (α = %s) by repeating the whole validation "
+           "with the labels permuted %s %ss (%s). ",
+           ht_as_typed(HT_SIGNIFICANCE_LEVEL).text,
+           evaluation->design == HT_DESIGN_WITHIN_GROUPS    ? "within"
+           : evaluation->design == HT_DESIGN_BETWEEN_GROUPS ? "between whole"
+                                                            : "among the",
+           unit, ht_cite(prose, HT_WORK_OJALA));
+    ht_say(prose, "A sequential rule (after %s) ended the test at %s",
+           ht_cite(prose, HT_WORK_BESAG),
+           ht_counted((size_t)evaluation->permutations, "permutation").text);
+    if (evaluation->model_count > 1)
+        ht_say(prose,
+               ", and the maximum statistic corrected it for taking the best of %zu classifiers",
+               evaluation->model_count);
+    ht_say(prose, ". ");
+}
+
+static void say_validation(ht_prose *prose, const ht_evaluation *evaluation) {
+    const ht_overview *overview = prose->overview;
+    bool by_trial = evaluation->design == HT_DESIGN_ONE_GROUP;
+    const char *unit = by_trial ? "trial" : overview->group_noun;
+    ht_say(prose, "Performance was cross-validated in %d folds with whole %ss held out",
+           evaluation->fold_count, unit);
+    if (overview->group_column && !by_trial)
+        ht_say(prose, " (by %s)", overview->group_column);
+    ht_say(prose, ", and every step was fitted on the training folds alone. ");
+    say_permutations(prose, evaluation, unit);
+    if (evaluation->pair_count)
+        ht_say(prose, "Each pair of levels was also classified on its own%s. ",
+               isnan(evaluation->p_value)
+                   ? ""
+                   : ", with p-values corrected over all pairs and classifiers");
+    if (evaluation->split_trials)
+        ht_say(prose,
+               "For comparison, the classifiers were also scored on one random split that held out "
+               "%s regardless of %s. ",
+               ht_counted(evaluation->split_trials, "trial").text, overview->group_noun);
+    if (evaluation->verdict == HT_VERDICT_TOLD_APART)
+        ht_say(prose, "Feature importance was estimated by permuting features in held-out trials, "
+                      "alone and together with their correlates. ");
+}
+
+static const char *test_of(const ht_effects *effects, int factor) {
+    static const char *const tests[][2] = {
+        [HT_FACTOR_WITHIN] =
+            {"paired t-tests on participants' means",
+             "repeated-measures ANOVAs with Greenhouse-Geisser correction on participants' means"},
+        [HT_FACTOR_BETWEEN] = {"Welch's t-tests on participants' means",
+                               "Welch's ANOVAs on participants' means"},
+        [HT_FACTOR_ONE_PERSON] = {"Welch's t-tests on single trials",
+                                  "Welch's ANOVAs on single trials"},
+    };
+    /* The untested effects come last. */
+    if (ht_effect_obstacle(effects, factor, effects->factors[factor].effects))
+        return NULL;
+    return tests[effects->factors[factor].means->kind]
+                [effects->crossing.factors[factor].level_count > 2];
+}
+
+static void say_effects(ht_prose *prose, const ht_effects *effects) {
+    size_t count = 0, said = 0;
+    for (int factor = 0; factor < effects->crossing.factor_count; factor++)
+        count += test_of(effects, factor) != NULL;
+    ht_say(prose, "Effects on single features were tested ");
+    for (int factor = 0; factor < effects->crossing.factor_count; factor++) {
+        g_autofree char *name = ht_quoted(effects->crossing.factors[factor].name);
+        if (test_of(effects, factor))
+            ht_say(prose, "%sfor %s by %s", ht_list_joint(said++, count), name,
+                   test_of(effects, factor));
+    }
+    ht_say(prose, ", with the false discovery rate held at %s over %s (%s). ",
+           ht_as_typed(HT_FALSE_DISCOVERY_RATE).text, ht_counted(effects->test_count, "test").text,
+           ht_cite(prose, HT_WORK_BENJAMINI));
+}
+
+void ht_say_statistics(ht_prose *prose) {
+    const ht_report_input *input = prose->overview->input;
+    if (input->evaluation) {
+        say_models(prose, input->evaluation);
+        say_validation(prose, input->evaluation);
+    }
+    if (input->effects && input->effects->test_count)
+        say_effects(prose, input->effects);
+}
