@@ -46,13 +46,20 @@ static bool is_picture(const char *folder, const char *name) {
     return has_one_page;
 }
 
+/* A run's own folder, or the figures in it. */
+static bool holds_results(const char *folder) {
+    g_autofree char *name = g_path_get_basename(folder);
+    g_autofree char *record =
+        g_build_filename(folder, strcmp(name, "figures") == 0 ? ".." : ".", "run.json", NULL);
+    return g_file_test(record, G_FILE_TEST_EXISTS);
+}
+
 bool ht_folder_holds_frames(const char *folder) {
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    g_autofree char *record = g_build_filename(folder, "run.json", NULL);
     int frames = 0;
     for (const char *name; entries && frames < 2 && (name = g_dir_read_name(entries));)
         frames += ht_name_is_frame(name) && is_picture(folder, name);
-    return frames == 2 && !g_file_test(record, G_FILE_TEST_EXISTS);
+    return frames == 2 && !holds_results(folder);
 }
 
 /* `present` holds the folder's names in lower case. */

@@ -5,7 +5,7 @@ import math
 import discs
 import pytest
 from program import handtrace, shared
-from studies import FAST, as_csv, files_in, record, rows_of, table
+from studies import ALWAYS_WRITTEN, FAST, as_csv, files_in, record, rows_of, table
 
 FRAMES = ["--start-frame", 24, "--end-frame", 60]
 
@@ -37,7 +37,7 @@ def test_no_hand_gives_no_track_and_names_the_other_ways(handless, tmp_path):
     handtrace("run", handless.parent, "-o", tmp_path, expect=1, **FAST)
     (trial,) = record(tmp_path)["trials"]
     assert all(words in trial["reason"] for words in ("no hand", "point_x", "--start motion"))
-    assert sorted(files_in(tmp_path)) == ["features.csv", "report.html", "run.json"]
+    assert sorted(files_in(tmp_path)) == ["features.csv", *ALWAYS_WRITTEN]
 
 
 @pytest.mark.parametrize(

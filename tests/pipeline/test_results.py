@@ -6,7 +6,17 @@ import re
 
 import pytest
 from program import handtrace, shared
-from studies import FAST, QUICK, as_csv, files_in, record, study_rows, table, write_study
+from studies import (
+    ALWAYS_WRITTEN,
+    FAST,
+    QUICK,
+    as_csv,
+    files_in,
+    record,
+    study_rows,
+    table,
+    write_study,
+)
 
 SCORE_FILES = ["scores.csv", "importance.csv", "confusion.csv", "predictions.csv", "embedding.csv"]
 EFFECT_FILES = ["effects.csv", "means.csv"]
@@ -26,14 +36,7 @@ def test_run_writes_the_same_bytes_for_any_threads_and_classify_agrees(study, ou
     options = ["--label", "Target", *QUICK]
     result = handtrace("run", study, "-o", out, *options, "--threads", 1)
     files, run = files_in(out), record(out)
-    assert set(files) == {
-        *SCORE_FILES,
-        *EFFECT_FILES,
-        "features.csv",
-        "model.json",
-        "report.html",
-        "run.json",
-    }
+    assert set(files) == {*SCORE_FILES, *EFFECT_FILES, "features.csv", "model.json", *ALWAYS_WRITTEN}
     assert run["classification"]["verdict"] == "told_apart"
     assert "weight" not in run["classification"]["features"]
     assert run["counts_by_condition"]["far"]["used"] == 12
@@ -59,7 +62,7 @@ def test_earlier_results_go_and_other_files_stay(study, out):
     handtrace("classify", out / "features.csv", "-o", out, "--label", "target", expect=1)
     assert files_in(out) == before
     handtrace("run", study, "-o", out)
-    assert set(files_in(out)) == {"features.csv", "report.html", "run.json", "notes.txt"}
+    assert set(files_in(out)) == {"features.csv", *ALWAYS_WRITTEN, "notes.txt"}
 
 
 @pytest.mark.parametrize("name", ["scores.csv", "run.json"])
@@ -85,7 +88,7 @@ def test_all_else_is_written_when_classifying_proves_impossible(tmp_path, out):
     study = write_study(tmp_path / "study", trials, still)
     result = handtrace("run", study, "-o", out, "--label", "target", expect=1)
     assert "only one class" in result.stderr
-    assert set(files_in(out)) == {"features.csv", "report.html", "run.json"}
+    assert set(files_in(out)) == {"features.csv", *ALWAYS_WRITTEN}
     assert len(table(out / "features.csv")) == 2
     assert record(out)["classification"]["verdict"] == "impossible"
     assert record(out)["counts_by_condition"]["near"]["left_out"] == 2

@@ -5,6 +5,7 @@ import subprocess
 from xml.etree import ElementTree
 
 import cv2
+import discs
 import openpyxl
 import pytest
 from program import handtrace
@@ -104,6 +105,15 @@ def test_a_file_of_the_users_is_never_replaced(study, tmp_path):
     for _ in range(2):
         assert "results.xlsx is not written" in handtrace("run", study, "-o", tmp_path).stderr
     assert (tmp_path / "results.xlsx").read_text() == "mine"
+
+
+def test_figures_in_a_folder_of_videos_are_not_taken_for_a_clip(tmp_path):
+    discs.film(tmp_path / "clip.mkv")
+    options = ["--point", discs.place(discs.upper), "--segment", "none"]
+    handtrace("run", tmp_path / "clip.mkv", "-o", tmp_path, *options, "--figures", "png")
+    (tmp_path / "samples.csv").unlink(missing_ok=True)
+    handtrace("run", tmp_path, "-o", tmp_path / "again", *options)
+    assert len(record(tmp_path / "again")["trials"]) == 1
 
 
 def test_a_table_past_excels_limits_is_left_out_and_not_cut(tmp_path):

@@ -7,6 +7,7 @@ import math
 
 from program import PROGRAM, ROOT
 
+ALWAYS_WRITTEN = ["methods.txt", "report.html", "results.xlsx", "run.json"]
 QUICK = ["--permutations", 40, "--trees", 20]
 # Whole studies take minutes under the sanitizers, so they go to the release build if there is one.
 RELEASE = ROOT / "build" / "handtrace"
