@@ -111,6 +111,17 @@ static void note_sampling(const ht_evaluation *result, const ht_progress *progre
                              result->models[i].title);
 }
 
+static void note_unscaled(const ht_grid *grid, const ht_progress *progress) {
+    bool has_unscaled = false;
+    for (size_t i = 0; i < grid->chain_count; i++)
+        has_unscaled |= g_str_has_prefix(grid->chains[i].name, "none");
+    for (size_t i = 0; has_unscaled && i < grid->learner_count; i++)
+        if (grid->learners[i].model->when_unscaled)
+            ht_progress_note(progress, "on unscaled features the %s %s",
+                             grid->learners[i].model->title,
+                             grid->learners[i].model->when_unscaled);
+}
+
 ht_evaluation *ht_evaluate(const ht_labelled_rows *table, const ht_evaluation_settings *settings,
                            const ht_work_settings *work, const ht_progress *progress,
                            ht_error *error) {
@@ -132,6 +143,7 @@ ht_evaluation *ht_evaluate(const ht_labelled_rows *table, const ht_evaluation_se
     test = ht_sequential_start(settings->permutations, 0);
     ht_evaluation *result = compare(&task, &layout, &test, false);
     note_sampling(result, progress);
+    note_unscaled(&grid, progress);
     result->pairs = pairs;
     result->pair_count = pair_count;
     compare_pairs(&task, table, result);

@@ -19,6 +19,7 @@ typedef struct {
     ht_choice choice;
     const char *title;
     ht_tuning_axis grid[2];
+    const char *when_unscaled; /* what it then does otherwise, to tell the user; may be NULL */
     /* Loads the library that fitting needs. NULL when there is none to load. */
     bool (*is_available)(ht_error *error);
     /* About how much memory preparing and fitting take. */

@@ -31,12 +31,13 @@ multiply_tile(const ht_product *product, size_t first_row, size_t column, int ve
         left[i] = product->left + MIN(first_row + i, product->rows - 1) * product->left_row_step;
         sums[i][0] = sums[i][1] = (ht_floats){0};
     }
-    for (size_t step = 0; step < product->depth; step++, right += product->width)
+    for (size_t step = 0; step < product->depth; step++, right += product->width) {
 #pragma GCC unroll 8
         for (int i = 0; i < TILE_ROWS; i++)
             for (int j = 0; j < vectors; j++)
                 sums[i][j] += left[i][step * product->left_depth_step] *
                               ht_load_floats(right + j * HT_FLOAT_LANES);
+    }
 #pragma GCC unroll 8
     for (int i = 0; i < TILE_ROWS; i++)
         for (int j = 0; j < vectors; j++)

@@ -177,7 +177,7 @@ static bool load_document(const char *path, ht_saved_model *saved, ht_error *err
                        format, FORMAT);
     ht_error damage;
     return load_parts(saved, &damage) ||
-           ht_fail(error, "is damaged or was edited (%s); copy it again, or train the model again",
+           ht_fail(error, "is damaged or was edited, so copy it again or train it anew: %s",
                    damage.message);
 }
 
@@ -221,7 +221,8 @@ static void predict_part(void *context, size_t task, G_GNUC_UNUSED int worker) {
 
 ht_matrix *ht_saved_model_predict(const ht_saved_model *saved, const ht_matrix *rows, int threads,
                                   int *classes) {
-    prediction work = {saved, rows, classes, ht_matrix_new(rows->rows, saved->class_count)};
+    prediction work = {saved, rows, .support = ht_matrix_new(rows->rows, saved->class_count)};
+    work.classes = classes;
     ht_parallel_for((rows->rows + ROWS_PER_TASK - 1) / ROWS_PER_TASK, threads, predict_part, &work);
     return work.support;
 }

@@ -3,16 +3,17 @@
  * depend on the labels, come from a vector kernel and are handed to it as precomputed. */
 #include "classifiers/duels.h"
 #include "classifiers/model.h"
+#include "classifiers/solver.h"
 #include "classifiers/strata.h"
 
 #include <math.h>
-#include <svm.h>
 #include <sys/mman.h>
 
 typedef struct {
     ht_model_settings settings;
     const ht_matrix *rows;
     ht_likeness likeness;
+    bool is_unscaled;
     struct svm_node *similarities; /* NULL when there are too many rows */
 } prepared_svm;
 
@@ -30,7 +31,7 @@ static struct svm_node *new_nodes(size_t count) {
     return nodes;
 }
 
-/* LIBSVM's form: for each row, its number from 1 and then its `count` kernel values. */
+/* As ht_solve_svm takes it, of the listed rows (NULL: the first `count`). */
 static struct svm_node *kernel_matrix(const prepared_svm *prepared, const int *rows, size_t count) {
     g_autoptr(ht_points) points = ht_points_new(prepared->rows, rows, count);
     g_autofree float *similarities = ht_points_new_results(points);
@@ -65,23 +66,23 @@ static size_t count_varying_columns(const ht_matrix *rows) {
     return count;
 }
 
-static void print_nothing(G_GNUC_UNUSED const char *text) {
-}
-
-static void *silence_libsvm(G_GNUC_UNUSED void *unused) {
-    svm_set_print_string_function(print_nothing);
-    return NULL;
+/* Standardised columns have a mean square of 1. Only kernels without a bound are slowed by more. */
+static bool are_unscaled(const ht_matrix *rows, ht_likeness_kind kind) {
+    const double most_mean_square = 10;
+    double squares = 0;
+    for (size_t i = 0; i < rows->rows * rows->columns; i++)
+        squares += rows->values[i] * rows->values[i];
+    return (kind == HT_LIKENESS_LINEAR || kind == HT_LIKENESS_POLYNOMIAL) &&
+           squares > most_mean_square * (double)(rows->rows * rows->columns);
 }
 
 static void *prepare(const ht_matrix *rows, const ht_model_settings *settings,
                      ht_likeness_kind kind) {
-    static GOnce silenced = G_ONCE_INIT;
-    g_once(&silenced, silence_libsvm, NULL);
     size_t varying = count_varying_columns(rows);
     double gamma = isnan(settings->svm_gamma) ? 1.0 / (double)MAX(varying, 1) : settings->svm_gamma;
     ht_likeness likeness = {kind, (float)(gamma * settings->svm_gamma_factor),
                             (float)settings->svm_offset, settings->svm_degree};
-    prepared_svm prepared = {*settings, rows, likeness, NULL};
+    prepared_svm prepared = {*settings, rows, likeness, are_unscaled(rows, kind), NULL};
     if (!subsamples(rows->rows, settings))
         prepared.similarities = kernel_matrix(&prepared, NULL, rows->rows);
     return g_memdup2(&prepared, sizeof prepared);
@@ -122,33 +123,6 @@ static void sample_rows(const int *classes, size_t count, int class_count, size_
                 rows[taken++] = ht_stratum_rows(&by_class, label)[round];
 }
 
-static struct svm_model *solve(struct svm_node *matrix, const int *rows, size_t count,
-                               const int *classes, const ht_model_settings *settings) {
-    g_autofree double *targets = g_new(double, count);
-    g_autofree struct svm_node **lines = g_new(struct svm_node *, count);
-    g_autofree int *labels = g_new(int, count);
-    for (size_t i = 0; i < count; i++) {
-        targets[i] = labels[i] = classes[rows[i]];
-        lines[i] = matrix + i * (count + 1);
-    }
-    ht_census census = ht_census_take(labels, count, settings);
-    double weights[HT_MAX_CLASSES];
-    for (int slot = 0; slot < census.present.count; slot++)
-        weights[slot] = census.weights[census.present.labels[slot]];
-    struct svm_parameter parameters = {
-        .svm_type = C_SVC,
-        .kernel_type = PRECOMPUTED,
-        .cache_size = 1 + (double)(count * count * sizeof(float)) / (1 << 20),
-        .eps = 1e-3,
-        .C = settings->svm_cost,
-        .nr_weight = census.present.count,
-        .weight_label = census.present.labels,
-        .weight = weights,
-        .shrinking = 1,
-    };
-    return svm_train(&(struct svm_problem){(int)count, targets, lines}, &parameters);
-}
-
 static ht_duels *copy_solution(const prepared_svm *prepared, const struct svm_model *model,
                                const int *rows) {
     size_t count = model->l;
@@ -186,13 +160,18 @@ static void *fit(const void *shared, const int *classes, int class_count, ht_ran
         count = settings->svm_rows;
         sample_matrix = kernel_matrix(prepared, rows, count);
     }
-    struct svm_model *model = solve(sample_matrix ? sample_matrix : prepared->similarities, rows,
-                                    count, classes, settings);
+    g_autofree int *labels = g_new(int, count);
+    for (size_t i = 0; i < count; i++)
+        labels[i] = classes[rows[i]];
+    struct svm_model *model = ht_solve_svm(sample_matrix ? sample_matrix : prepared->similarities,
+                                           count, labels, settings, prepared->is_unscaled);
     ht_duels *duels = copy_solution(prepared, model, rows);
     svm_free_and_destroy_model(&model);
     g_aligned_free(sample_matrix);
     return duels;
 }
+
+static const char LOWERS_COST[] = "takes a lower --svm-cost where the full one would take too long";
 
 #define SVM_FUNCTIONS(kernel)                                                                      \
     .bytes = bytes, .subsamples = subsamples, .prepare = prepare_##kernel, .fit = fit,             \
@@ -210,6 +189,7 @@ const ht_model ht_linear_svm_model = {
     .choice = {"svm-linear", "support vector machine with a linear kernel"},
     .title = "linear SVM",
     .grid = {{"svm-cost", {"0.001", "0.01", "0.1"}}},
+    .when_unscaled = LOWERS_COST,
     SVM_FUNCTIONS(linear),
 };
 
@@ -217,6 +197,7 @@ const ht_model ht_polynomial_svm_model = {
     .choice = {"svm-poly", "support vector machine with a polynomial kernel"},
     .title = "polynomial SVM",
     .grid = {{"svm-cost", {"0.1", "10"}}, {"svm-offset", {"1"}}},
+    .when_unscaled = LOWERS_COST,
     SVM_FUNCTIONS(polynomial),
 };
 

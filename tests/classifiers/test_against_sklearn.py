@@ -101,6 +101,26 @@ def test_deterministic_models_predict_as_their_peers_do(tmp_path, name, options)
     assert (ours.predicted != peer).sum() <= 1
 
 
+def test_linear_svm_on_unscaled_features_is_exact_where_that_is_quick(tmp_path):
+    features, classes = load("wine")
+    features[:, 12] /= 10
+    ours = classify(tmp_path, features, classes, "--models", "svm-linear", "--transforms", "none")
+    model = SVC(kernel="linear", class_weight="balanced")
+    peer = cross_val_predict(model, features, classes, cv=PredefinedSplit(ours.fold))
+    assert (ours.predicted != peer).sum() <= 1
+
+
+def test_linear_svm_on_hopelessly_unscaled_features_still_learns(tmp_path):
+    features, classes = noisy("iris")
+    options = ["--models", "svm-linear", "--transforms", "none"]
+    ours = classify(tmp_path, features * 1e6, classes, *options)
+    peer = peer_predictions(
+        SVC(kernel="linear", class_weight="balanced"), features, classes, ours.fold
+    )
+    assert (ours.predicted == classes).mean() > (peer == classes).mean() - 0.08
+    assert "lower --svm-cost" in (tmp_path / "out" / "run.json").read_text()
+
+
 @pytest.mark.parametrize("name", ["iris", "digits"])
 @pytest.mark.parametrize("leaf, depth, weights", [(12, 0, "balanced"), (1, 2, "none")])
 def test_tree_predicts_as_scikit_learns_does_where_no_splits_tie(

@@ -1,0 +1,17 @@
+/* The optimisation of a support vector machine, by LIBSVM. */
+#ifndef HT_CLASSIFIERS_SOLVER_H
+#define HT_CLASSIFIERS_SOLVER_H
+
+#include "classifiers/model_settings.h"
+
+#include <svm.h>
+
+/* `matrix` is LIBSVM's form of a precomputed kernel: for each of `count` rows, its number from 1
+ * and then its `count` kernel values. Free the result with svm_free_and_destroy_model.
+ *
+ * If the rows `are_unscaled`, the cost asked for may take hours. It is then approached from below,
+ * for as long as that is quick, and the last solution is given. */
+struct svm_model *ht_solve_svm(struct svm_node *matrix, size_t count, const int *classes,
+                               const ht_model_settings *settings, bool are_unscaled);
+
+#endif
