@@ -52,6 +52,7 @@ ht_grid ht_grid_for_tuning(const ht_grid *outer, size_t chain) {
     }
     ht_grid inner = {1, learners->len,
                      .chains = g_memdup2(&outer->chains[chain], sizeof(ht_chain))};
+    inner.is_inner = true;
     inner.learners = (void *)g_array_free(learners, FALSE);
     return inner;
 }

@@ -15,6 +15,7 @@ typedef struct {
     ht_chain *chains;
     ht_learner *learners;
     bool tunes;
+    bool is_inner; /* made by ht_grid_for_tuning */
 } ht_grid;
 
 /* Fails with a usage error. Clear `grid` in either case. */

@@ -8,7 +8,7 @@
 char *ht_candidate_title(const ht_evaluation *evaluation, const ht_model_score *model) {
     bool is_usual = evaluation->chain_count == 1 && g_str_equal(model->chain.name, "standard");
     return is_usual ? g_strdup(model->title)
-                    : g_strdup_printf("%s, transform %s", model->title, model->chain.name);
+                    : g_strdup_printf("%s with transform “%s”", model->title, model->chain.name);
 }
 
 void ht_append_score_cell(GString *page, const ht_evaluation *evaluation,

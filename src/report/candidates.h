@@ -4,7 +4,7 @@
 
 #include "report/overview.h"
 
-/* "random forest", or where the transform needs saying "random forest, transform pca". The caller
+/* "random forest", or where the transform needs saying "random forest with transform “pca”". The caller
  * frees it. */
 char *ht_candidate_title(const ht_evaluation *evaluation, const ht_model_score *model);
 

@@ -86,6 +86,61 @@ static void planted_effects_are_found_in_every_design(G_GNUC_UNUSED void **state
     }
 }
 
+/* A forest cannot tell one scaling from another, so those candidates are one and cost nothing. */
+static void correction_grows_only_with_what_differs(G_GNUC_UNUSED void **state) {
+    g_auto(simulated_table) table = simulate_table((table_recipe){6, 10, 2, 4, .effect = 1});
+    ht_evaluation_settings settings = quick_settings(99);
+    settings.models = "forest";
+    settings.model.trees = 5;
+    settings.transforms = "standard,minmax";
+    g_autoptr(ht_evaluation) alike = evaluate_table(&table, settings, 1);
+    assert_true(alike->models[0].p_value < 0.5);
+    assert_close(alike->models[0].corrected_p_value, alike->models[0].p_value, 0);
+
+    settings.transforms = "standard,pca:1,pca:2,unit";
+    g_autoptr(ht_evaluation) unlike = evaluate_table(&table, settings, 1);
+    assert_close(unlike->models[0].p_value, alike->models[0].p_value, 0);
+    assert_true(unlike->models[0].corrected_p_value > unlike->models[0].p_value);
+    for (size_t i = 0; i < unlike->model_count; i++)
+        assert_true(unlike->models[i].corrected_p_value >= unlike->p_value);
+}
+
+/* Features selected once by the true labels would carry those into every held-out fold. */
+static void selection_among_noise_finds_nothing(G_GNUC_UNUSED void **state) {
+    g_auto(simulated_table) table = simulate_table((table_recipe){10, 6, 2, 300, .seed = 1});
+    ht_evaluation_settings settings = quick_settings(0);
+    settings.models = "svm";
+    settings.transforms = "select:15";
+    g_autoptr(ht_evaluation) result = evaluate_table(&table, settings, 1);
+    assert_close(result->models[0].balanced_accuracy, 0.5, 0.15);
+}
+
+typedef struct {
+    size_t first_total, done, total;
+} fit_count;
+
+static void count_fits(void *context, G_GNUC_UNUSED const char *stage, size_t done, size_t total) {
+    fit_count *count = context;
+    assert_in_range(done, count->done, total);
+    *count = (fit_count){count->first_total ? count->first_total : total, done, total};
+}
+
+static void progress_foretells_the_whole_job(G_GNUC_UNUSED void **state) {
+    g_auto(simulated_table) table = simulate_table((table_recipe){4, 12, 3, 1, .effect = 20});
+    ht_evaluation_settings settings = quick_settings(999);
+    settings.models = "knn";
+    settings.pairs = true;
+    fit_count count = {0};
+    ht_error error;
+    g_autoptr(ht_evaluation) result =
+        ht_evaluate(&table.rows, &settings, &(ht_work_settings){3, 1},
+                    &(ht_progress){.step = count_fits, .context = &count}, &error);
+    assert_int_equal(result->pair_count, 3);
+    assert_int_equal(count.first_total, 4 * (100 + 3 * 120));
+    assert_int_equal(count.done, count.first_total);
+    assert_int_equal(count.total, count.done);
+}
+
 static void threads_change_nothing(G_GNUC_UNUSED void **state) {
     for (int between = 0; between < 2; between++) {
         g_auto(simulated_table) table =
@@ -133,6 +188,9 @@ int main(void) {
         cmocka_unit_test(stopping_early_keeps_p_exact),
         cmocka_unit_test(differences_between_people_are_no_effect),
         cmocka_unit_test(planted_effects_are_found_in_every_design),
+        cmocka_unit_test(correction_grows_only_with_what_differs),
+        cmocka_unit_test(selection_among_noise_finds_nothing),
+        cmocka_unit_test(progress_foretells_the_whole_job),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(small_samples_get_no_p_value),
     };
