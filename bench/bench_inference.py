@@ -93,8 +93,16 @@ def family_row(name: str, design: Design, options: str) -> list[object]:
 
 SMALL = Design("", 6, 16, classes=4, columns=4)
 FAMILIES = [
-    ("9 candidates; 4 classes and their 6 pairs", SMALL, "--models svm,knn,tree --transforms standard,pca:2,minmax --pairs"),
-    ("2 candidates; the 3 pairs without the one class that differs", replace(SMALL, spread=0.5, effect=3), "--models knn,tree --pairs"),
+    (
+        "9 candidates; 4 classes and their 6 pairs",
+        SMALL,
+        "--models svm,knn,tree --transforms standard,pca:2,minmax --pairs",
+    ),
+    (
+        "2 candidates; the 3 pairs without the one class that differs",
+        replace(SMALL, spread=0.5, effect=3),
+        "--models knn,tree --pairs",
+    ),
     ("a tuned SVM", replace(SMALL, classes=2, trials=10), "--models svm --tune"),
 ]
 
@@ -122,7 +130,9 @@ def coverage() -> None:
         f"95% intervals that hold their model's mean balanced accuracy over {TABLES} tables",
         ["design", "mean score", "coverage", "mean width"],
         (
-            coverage_row(replace(design, spread=0.7, effect=effect, effect_spread=0.3 * (design.people > 1)))
+            coverage_row(
+                replace(design, spread=0.7, effect=effect, effect_spread=0.3 * (design.people > 1))
+            )
             for design in designs
             for effect in (0, 1, 2.5)
         ),
@@ -155,9 +165,11 @@ def cost() -> None:
         return
     rows, peer_table = [], simulated(975)
     # With 9999 allowed, the first stop comes after 999 shuffles: the most that the default takes.
-    for name, options in [("default", []), ("no early stop", ["--permutations", "9999"])]:
+    for name, options in [("default", ""), ("no early stop", "--permutations 9999")]:
         with tempfile.TemporaryDirectory() as out:
-            seconds = command_seconds("run", study, "--label", "condition", "-o", out, *options)
+            seconds = command_seconds(
+                "run", study, "--label", "condition", "-o", out, *options.split()
+            )
             shuffles = pd.read_csv(Path(out) / "scores.csv").permutations.min()
         fit = min(peer_fit_seconds("forest", *peer_table) for _ in range(3))
         rows.append([name, shuffles, f"{seconds:.1f}", f"{fit:.3f}", f"{seconds / fit:.0f}"])
@@ -168,8 +180,8 @@ def cost() -> None:
     )
 
 
-def peer_row(design: Design, tunes: bool, shuffles: int) -> list[object]:
-    table = design.table(0)
+def peer_row(design: Design, tunes: bool) -> list[object]:
+    table, shuffles = design.table(0), 4 if tunes else 99
     options = ["--models", "svm", "--transforms", "pca:7", f"--tune={tunes}"]
     with tempfile.TemporaryDirectory() as out:
         table.to_csv(Path(out) / "table.csv", index=False)
@@ -194,7 +206,7 @@ def peers() -> None:
     print_table(
         "CPU seconds of a permutation test of PCA with an SVM; ours is the whole command",
         ["trials", "tuned", "shuffles", "scikit-learn", "handtrace"],
-        (peer_row(design, *case) for design in designs for case in [(False, 99), (True, 4)]),
+        (peer_row(design, tunes) for design in designs for tunes in (False, True)),
     )
 
 

@@ -86,7 +86,9 @@ static bool afford(size_t *budget, size_t bytes) {
     return true;
 }
 
-/* Transformed rows come first, since all of a chain's models need them; tuning gets the rest for its own. Preparing the points of its grids anew costs less than the memory to keep them would. Gives the most memory that the work on one fold takes. */
+/* Transformed rows come first, since all of a chain's models need them; tuning gets the rest for
+ * its own. Preparing the points of its grids anew costs less than the memory to keep them would.
+ * Gives the most memory that the work on one fold takes. */
 static size_t plan_keeping(keeping_plan *plan, size_t budget) {
     const ht_grid *grid = plan->validation->grid;
     const ht_layout *layout = plan->validation->layout;
@@ -104,8 +106,8 @@ static size_t plan_keeping(keeping_plan *plan, size_t budget) {
         const ht_learner *learner = ht_grid_learner(grid, i);
         size_t width = ht_chain_columns(chain, training, columns);
         size_t bytes = learner->model->bytes(training, width, &learner->settings);
-        plan->candidates[i] =
-            !grid->tunes && !grid->is_inner && plan->chains[i / grid->learner_count] && afford(&budget, bytes);
+        plan->candidates[i] = !grid->tunes && !grid->is_inner &&
+                              plan->chains[i / grid->learner_count] && afford(&budget, bytes);
         bytes += ht_chain_bytes(chain, training, columns) + rows * width * sizeof(double);
         most = MAX(most, bytes);
     }

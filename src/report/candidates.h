@@ -4,8 +4,8 @@
 
 #include "report/overview.h"
 
-/* "random forest", or where the transform needs saying "random forest with transform “pca”". The caller
- * frees it. */
+/* "random forest", or where the transform needs saying "random forest with transform “pca”". The
+ * caller frees it. */
 char *ht_candidate_title(const ht_evaluation *evaluation, const ht_model_score *model);
 
 /* A cell with the score, the mark to beat, and a bar with the interval. */
