@@ -44,7 +44,8 @@ static int *sample_rows(const ht_labelled_rows *table, size_t count, uint64_t se
 
 static bool find_strongest(const ht_evaluation *evaluation, size_t features[2]) {
     size_t found = 0;
-    for (size_t rank = 0; rank < evaluation->feature_count && found < 2; rank++)
+    for (size_t rank = 0; evaluation->importance && rank < evaluation->feature_count && found < 2;
+         rank++)
         if (!evaluation->importance[rank].unused)
             features[found++] = evaluation->importance[rank].feature;
     return found == 2;

@@ -42,7 +42,8 @@ static ht_evaluation *compare(job *task, const ht_layout *layout, const ht_seque
     ht_evaluation *result = ht_score_round(validation, &round);
     if (task->settings->test_share > 0)
         ht_score_split(validation, task->settings->test_share, result);
-    if (!is_pair)
+    const ht_model *best = ht_grid_learner(validation->grid, result->best_model)->model;
+    if (!is_pair && !ht_model_reads_sequences(best))
         result->importance = ht_importance_measure(validation, &round, result->best_model);
     if (result->shortage == HT_SHORTAGE_NONE && test->limit > 0)
         ht_permutation_test(validation, test, result);
@@ -125,6 +126,11 @@ static void note_unscaled(const ht_grid *grid, const ht_progress *progress) {
 ht_evaluation *ht_evaluate(const ht_labelled_rows *table, const ht_evaluation_settings *settings,
                            const ht_work_settings *work, const ht_progress *progress,
                            ht_error *error) {
+    const char *reader = table->sequences ? NULL : ht_evaluation_sequence_model(settings);
+    if (reader) {
+        ht_error_set(error, HT_ERROR_USAGE, "'%s' needs a sequence for each row", reader);
+        return NULL;
+    }
     g_auto(ht_grid) grid = {0}, pair_grid = {0};
     if (!ht_evaluation_check(settings, error) || !ht_grid_parse(settings, false, &grid, error) ||
         !ht_grid_parse(settings, true, &pair_grid, error) || !ht_check_table(table, error))

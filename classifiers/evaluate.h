@@ -37,6 +37,9 @@ extern const ht_option ht_evaluation_options[];
 /* Finds usage errors before any long work. ht_evaluate checks too. */
 bool ht_evaluation_check(const ht_evaluation_settings *settings, ht_error *error);
 
+/* The name of the first of the models that reads sequences, or NULL. */
+const char *ht_evaluation_sequence_model(const ht_evaluation_settings *settings);
+
 /* All borrowed. The names serve only for messages. */
 typedef struct {
     const ht_matrix *features; /* a row a trial; NaN for missing */
@@ -46,6 +49,7 @@ typedef struct {
     const char *const *class_names;
     const int *groups; /* per row, any numbers from 0 up; NULL when all rows are one group */
     const char *label_name;
+    const ht_matrix *const *sequences; /* per row, for the models that read them; or NULL */
 } ht_labelled_rows;
 
 /* On the test trials of the split that ignores groups. */
@@ -146,7 +150,8 @@ struct ht_evaluation {
     ht_class_pair *pairs;
 
     size_t feature_count;
-    ht_feature_importance *importance; /* most important first; means little unless told apart */
+    /* Most important first; means little unless told apart. NULL if the best reads sequences. */
+    ht_feature_importance *importance;
 };
 
 /* Fails on a table that cannot be evaluated. The message names the label or the feature and leaves

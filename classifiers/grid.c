@@ -37,7 +37,13 @@ bool ht_grid_parse(const ht_evaluation_settings *settings, bool for_pairs, ht_gr
     for (size_t i = 0; i < list.count; i++)
         grid->learners[i] = (ht_learner){list.models[i], settings->model};
     bool has_own = for_pairs && settings->pair_transforms;
-    return parse_chains(has_own ? settings->pair_transforms : settings->transforms, grid, error);
+    const char *reader = ht_evaluation_sequence_model(settings);
+    return parse_chains(has_own ? settings->pair_transforms : settings->transforms, grid, error) &&
+           (!reader || grid->chain_count == 1 ||
+            ht_fail_usage(error,
+                          "transforms are of features, which '%s' does not read; give it one "
+                          "transform, or a run of its own",
+                          reader));
 }
 
 ht_grid ht_grid_for_tuning(const ht_grid *outer, size_t chain) {

@@ -2,9 +2,9 @@
 #include "classifiers/model.h"
 
 static const ht_model *const models[] = {
-    &ht_svm_model,         &ht_linear_svm_model, &ht_polynomial_svm_model,
-    &ht_sigmoid_svm_model, &ht_forest_model,     &ht_mlp_model,
-    &ht_tree_model,        &ht_knn_model,        &ht_xgboost_model,
+    &ht_svm_model,     &ht_linear_svm_model, &ht_polynomial_svm_model, &ht_sigmoid_svm_model,
+    &ht_forest_model,  &ht_mlp_model,        &ht_tree_model,           &ht_knn_model,
+    &ht_xgboost_model, &ht_hmm_model,
 };
 G_STATIC_ASSERT(G_N_ELEMENTS(models) <= HT_MAX_MODELS);
 
@@ -27,7 +27,8 @@ static bool add_model(ht_model_list *list, const ht_model *model, ht_error *erro
 
 bool ht_model_list_parse(const char *names, ht_model_list *list, ht_error *error) {
     g_autofree char *known = ht_choice_names(ht_model_choice);
-    names = g_strcmp0(names, "all") == 0 ? known : names;
+    bool takes_all = g_strcmp0(names, "all") == 0;
+    names = takes_all ? known : names;
     g_auto(GStrv) words = g_strsplit(names ? names : "", ",", -1);
     list->count = 0;
     for (char **word = words; *word; word++) {
@@ -35,7 +36,7 @@ bool ht_model_list_parse(const char *names, ht_model_list *list, ht_error *error
         if (!model)
             return ht_fail_usage(error, "models takes all, or names from %s, not '%s'", known,
                                  *word);
-        if (!add_model(list, model, error))
+        if (!(takes_all && ht_model_reads_sequences(model)) && !add_model(list, model, error))
             return false;
     }
     return list->count > 0 || ht_fail_usage(error, "models takes at least one of %s", known);

@@ -32,6 +32,12 @@ typedef struct {
     void *(*fit)(const void *prepared, const int *classes, int class_count, ht_random *random);
     /* Gives each row its class, and in `support` (rows by classes) 0 to 1 for every class. */
     void (*predict)(const void *fitted, const ht_matrix *rows, int *classes, ht_matrix *support);
+    /* A model of sequences has these in place of `prepare` and `predict`, and sees no features.
+     * Each sequence has a row a step, and all have the same columns, which are `load`'s too. */
+    void *(*prepare_sequences)(const ht_matrix *const *sequences, size_t count,
+                               const ht_model_settings *settings);
+    void (*predict_sequences)(const void *fitted, const ht_matrix *const *sequences, size_t count,
+                              int *classes, ht_matrix *support);
     /* The model's own importance of each column, in any unit. NULL when it has none. */
     const double *(*impurity)(const void *fitted);
     /* What `load` needs to give a fit that predicts exactly the same. */
@@ -44,7 +50,11 @@ typedef struct {
 
 extern const ht_model ht_svm_model, ht_linear_svm_model, ht_polynomial_svm_model,
     ht_sigmoid_svm_model, ht_forest_model, ht_mlp_model, ht_tree_model, ht_knn_model,
-    ht_xgboost_model;
+    ht_xgboost_model, ht_hmm_model;
+
+static inline bool ht_model_reads_sequences(const ht_model *model) {
+    return model->prepare_sequences != NULL;
+}
 
 enum {
     HT_MAX_MODELS = 16 /* room for every model, since a list names none twice */
@@ -60,7 +70,7 @@ const ht_choice *ht_model_choice(size_t index);
 /* NULL when there is none of that name. */
 const ht_model *ht_model_find(const char *name);
 
-/* Reads "svm,forest" or "all". */
+/* Reads "svm,forest", or "all" for every model of features. */
 bool ht_model_list_parse(const char *names, ht_model_list *list, ht_error *error);
 
 /* The settings that tuning tries. Number 0 is `given` itself. Each needs its own `prepare`. */

@@ -57,18 +57,6 @@ static void best_splits(float *histogram, int bin_count, int class_count, const 
             scan_bins(histogram, bin_count, class_count, totals, least_weight, lane, splits);
 }
 
-/* exp(-x) for x >= 0, as a power of two times a Taylor series of the remainder. */
-static inline ht_floats exp_of_negative(ht_floats x) {
-    const ht_floats farthest = (ht_floats){0} + 60; /* stays clear of slow subnormal numbers */
-    x = ht_select_floats(x < farthest, x, farthest);
-    ht_ints halvings = __builtin_convertvector(x * (float)(1 / G_LN2) + 0.5F, ht_ints);
-    ht_floats rest = __builtin_convertvector(halvings, ht_floats) * (float)G_LN2 - x;
-    ht_floats series = (ht_floats){0} + 1;
-    for (int term = 7; term > 0; term--)
-        series = 1 + series * (rest * (1 / (float)term));
-    return (ht_floats)((ht_ints)series - (halvings << 23));
-}
-
 static inline ht_floats limited_power(ht_floats base, int degree) {
     const ht_floats largest = (ht_floats){0} + 1e30F;
     ht_floats power = base;
@@ -79,14 +67,14 @@ static inline ht_floats limited_power(ht_floats base, int degree) {
 }
 
 static inline ht_floats hyperbolic_tangent(ht_floats x) {
-    ht_floats decay = exp_of_negative(2 * ht_abs_floats(x)), size = (1 - decay) / (1 + decay);
+    ht_floats decay = ht_exp_of_negative(2 * ht_abs_floats(x)), size = (1 - decay) / (1 + decay);
     return ht_select_floats(x < 0, -size, size);
 }
 
 static inline ht_floats likeness_of(const ht_likeness *likeness, ht_floats sum) {
     switch (likeness->kind) {
     case HT_LIKENESS_RBF:
-        return exp_of_negative(sum * likeness->gamma);
+        return ht_exp_of_negative(sum * likeness->gamma);
     case HT_LIKENESS_POLYNOMIAL:
         return limited_power(sum * likeness->gamma + likeness->offset, likeness->degree);
     case HT_LIKENESS_SIGMOID:

@@ -1,5 +1,7 @@
 #include "classifiers/model_settings.h"
 
+#include "classifiers/walk_kernels.h"
+
 #include <math.h>
 
 ht_model_settings ht_model_defaults(void) {
@@ -24,6 +26,7 @@ ht_model_settings ht_model_defaults(void) {
         .xgboost_rounds = 100,
         .xgboost_depth = 6,
         .xgboost_rate = 0.3,
+        .hmm_states = 8,
     };
 }
 
@@ -112,5 +115,7 @@ const ht_option ht_model_options[] = {
      .minimum = 1, .maximum = 20},
     {"xgboost-rate", "R", "the share of each boosted tree that is kept", HT_OPTION_NUMBER,
      FIELD(xgboost_rate), .minimum = 1e-4, .maximum = 1},
+    {"hmm-states", "N", "kinds of displacement that the hidden Markov model switches between",
+     HT_OPTION_INTEGER, FIELD(hmm_states), .minimum = 2, .maximum = HT_MAX_STATES},
     {0},
 };

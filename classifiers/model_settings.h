@@ -31,6 +31,7 @@ typedef struct {
     int neighbours;
     int xgboost_rounds, xgboost_depth;
     double xgboost_rate;
+    int hmm_states;
 } ht_model_settings;
 
 ht_model_settings ht_model_defaults(void);

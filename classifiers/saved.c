@@ -68,7 +68,12 @@ static void add_fit(json_t *document, const ht_labelled_rows *table, const ht_mo
     g_autoptr(ht_matrix) rows = NULL;
     g_autoptr(ht_fitted_chain) chain = ht_chain_fit(&best->chain, &training, &rows);
     ht_random random = ht_random_stream(seed, HT_FIT_STREAM(0));
-    void *prepared = model->prepare(rows, &best->settings);
+    void *prepared = ht_model_reads_sequences(model)
+                         ? model->prepare_sequences(table->sequences, rows->rows, &best->settings)
+                         : model->prepare(rows, &best->settings);
+    if (ht_model_reads_sequences(model))
+        json_object_set_new(document, "sequence_columns",
+                            json_integer((json_int_t)table->sequences[0]->columns));
     void *fitted = model->fit(prepared, table->classes, table->class_count, &random);
     model->free_prepared(prepared);
     json_object_set_new(document, "chain", ht_chain_save(chain));
@@ -146,9 +151,12 @@ static bool load_parts(ht_saved_model *saved, ht_error *error) {
         return false;
     if (ht_fitted_chain_inputs(saved->chain) != saved->input_count)
         return ht_fail(error, "its transform takes another number of inputs");
-    saved->fitted =
-        saved->model->load(json_object_get(saved->document, "fit"),
-                           ht_fitted_chain_outputs(saved->chain), saved->class_count, error);
+    saved->sequence_columns =
+        json_integer_value(json_object_get(saved->document, "sequence_columns"));
+    size_t columns = ht_model_reads_sequences(saved->model) ? saved->sequence_columns
+                                                            : ht_fitted_chain_outputs(saved->chain);
+    saved->fitted = saved->model->load(json_object_get(saved->document, "fit"), columns,
+                                       saved->class_count, error);
     return saved->fitted != NULL;
 }
 

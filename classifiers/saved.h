@@ -21,6 +21,7 @@ typedef struct {
 
     ht_fitted_chain *chain;
     const ht_model *model;
+    size_t sequence_columns; /* for a model of sequences, whose inputs serve only for `ranges` */
     void *fitted;
 } ht_saved_model;
 
@@ -36,8 +37,8 @@ ht_saved_model *ht_saved_model_read(const char *path, ht_error *error);
 void ht_saved_model_free(ht_saved_model *saved);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_saved_model, ht_saved_model_free)
 
-/* `rows` has a column for each input, with NaN for missing. Fills `classes`, and gives the support,
- * rows by classes. */
+/* For a model of features. `rows` has a column for each input, with NaN for missing. Fills
+ * `classes`, and gives the support, rows by classes. */
 ht_matrix *ht_saved_model_predict(const ht_saved_model *saved, const ht_matrix *rows, int threads,
                                   int *classes);
 

@@ -143,6 +143,8 @@ ht_evaluation *ht_score_round(const ht_validation *validation, const ht_round *r
             .chain = *ht_grid_chain(grid, i),
             .settings = learner->settings,
         };
+        if (ht_model_reads_sequences(model))
+            ht_chain_parse("none", &score->chain, &(ht_error){0});
         score_predictions(validation->layout, round->predictions + i * result->rows, score);
         if (score->balanced_accuracy > result->models[result->best_model].balanced_accuracy)
             result->best_model = i;

@@ -43,3 +43,13 @@ bool ht_evaluation_check(const ht_evaluation_settings *settings, ht_error *error
     return ht_grid_parse(settings, false, &grid, error) &&
            ht_grid_parse(settings, true, &pair_grid, error);
 }
+
+const char *ht_evaluation_sequence_model(const ht_evaluation_settings *settings) {
+    ht_model_list list;
+    ht_error unread;
+    bool is_valid = ht_model_list_parse(settings->models, &list, &unread);
+    for (size_t i = 0; is_valid && i < list.count; i++)
+        if (ht_model_reads_sequences(list.models[i]))
+            return list.models[i]->choice.name;
+    return NULL;
+}

@@ -8,6 +8,7 @@ typedef struct {
     ht_labelled_rows table; /* borrows the names from the whole */
     ht_matrix *features;
     int *classes, *groups;
+    const ht_matrix **sequences;
 } ht_subset;
 
 /* Of the listed rows (NULL: the first `count`). */
@@ -18,5 +19,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ht_subset, ht_subset_clear)
 /* The same for a matrix, and for one number a row. Free both with g_free. */
 ht_matrix *ht_pick_rows(const ht_matrix *whole, const int *rows, size_t count);
 int *ht_pick_numbers(const int *whole, const int *rows, size_t count);
+/* And for a list of sequences, which are borrowed. NULL gives NULL. */
+const ht_matrix **ht_pick_sequences(const ht_matrix *const *whole, const int *rows, size_t count);
 
 #endif

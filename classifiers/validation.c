@@ -25,6 +25,7 @@ static ht_fold *fold_new(const ht_validation *validation, const int *classes, co
                                classes,  table->class_count,  validation->seed};
     fold->chain = ht_chain_fit(&validation->grid->chains[chain], &source, &fold->training);
     fold->held_out = ht_chain_apply(fold->chain, features, fold->held_out_rows, held_out);
+    fold->sequences = ht_pick_sequences(table->sequences, fold->training_rows, features->rows);
     fold->prepared = g_new0(void *, validation->grid->learner_count);
     return fold;
 }
@@ -36,6 +37,7 @@ static void fold_free(const ht_validation *validation, ht_fold *fold) {
     g_clear_pointer(&fold->tuner, ht_tuner_free);
     ht_fitted_chain_free(fold->chain);
     g_free(fold->prepared);
+    g_free(fold->sequences);
     g_free(fold->training_rows);
     g_free(fold->training);
     g_free(fold->held_out);
@@ -55,6 +57,13 @@ void ht_fold_release(const ht_validation *validation, ht_fold *fold) {
         fold_free(validation, fold);
 }
 
+static void *prepare_fold(const ht_fold *fold, const ht_model *model,
+                          const ht_model_settings *settings) {
+    return ht_model_reads_sequences(model)
+               ? model->prepare_sequences(fold->sequences, fold->training->rows, settings)
+               : model->prepare(fold->training, settings);
+}
+
 void *ht_fold_fit(const ht_validation *validation, const ht_round *round, const ht_fold *fold,
                   size_t candidate) {
     const ht_learner *learner = ht_grid_learner(validation->grid, candidate);
@@ -62,7 +71,7 @@ void *ht_fold_fit(const ht_validation *validation, const ht_round *round, const 
     int choice = round->choices[candidate * round->fold_count + fold->number];
     void *kept = choice == 0 ? fold->prepared[learner - validation->grid->learners] : NULL;
     ht_model_settings settings = ht_model_candidate(model, &learner->settings, choice);
-    void *prepared = kept ? kept : model->prepare(fold->training, &settings);
+    void *prepared = kept ? kept : prepare_fold(fold, model, &settings);
     g_autofree int *classes =
         ht_pick_numbers(round->classes, fold->training_rows, fold->training->rows);
     ht_random random = ht_random_stream(validation->seed, HT_FIT_STREAM(fold->number));
@@ -127,7 +136,7 @@ static void keep_fold(void *context, size_t task, G_GNUC_UNUSED int worker) {
     for (size_t i = 0; i < grid->learner_count; i++)
         if (plan->candidates[chain * grid->learner_count + i])
             fold->prepared[i] =
-                grid->learners[i].model->prepare(fold->training, &grid->learners[i].settings);
+                prepare_fold(fold, grid->learners[i].model, &grid->learners[i].settings);
     if (grid->tunes)
         fold->tuner = ht_tuner_new(validation, chain, fold->training_rows, fold->training->rows,
                                    plan->tuner_bytes);
@@ -207,7 +216,11 @@ static void predict_fold(const ht_validation *validation, const ht_round *round,
     g_autofree int *predicted = g_new(int, rows);
     g_autoptr(ht_matrix) support = ht_matrix_new(rows, table->class_count);
     void *fitted = ht_fold_fit(validation, round, fold, candidate);
-    model->predict(fitted, fold->held_out, predicted, support);
+    if (ht_model_reads_sequences(model))
+        model->predict_sequences(fitted, fold->sequences + fold->training->rows, rows, predicted,
+                                 support);
+    else
+        model->predict(fitted, fold->held_out, predicted, support);
     model->free_fitted(fitted);
     int *predictions = round->predictions + candidate * table->features->rows;
     for (size_t row = 0; row < rows; row++)

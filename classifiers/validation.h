@@ -24,8 +24,9 @@ typedef struct {
     int *training_rows, *held_out_rows;
     ht_fitted_chain *chain;
     ht_matrix *training, *held_out;
-    void **prepared; /* per learner; NULL where each fit prepares for itself */
-    ht_tuner *tuner; /* NULL where each round makes its own, or none */
+    const ht_matrix **sequences; /* of the training rows, then the held-out ones; or NULL */
+    void **prepared;             /* per learner; NULL where each fit prepares for itself */
+    ht_tuner *tuner;             /* NULL where each round makes its own, or none */
 } ht_fold;
 
 typedef struct {

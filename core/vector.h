@@ -64,6 +64,18 @@ static inline ht_doubles ht_abs_doubles(ht_doubles value) {
     return (ht_doubles)((ht_longs)value & INT64_MAX);
 }
 
+/* exp(-x) for x >= 0, as a power of two times a Taylor series of the remainder. */
+static inline ht_floats ht_exp_of_negative(ht_floats x) {
+    const ht_floats farthest = (ht_floats){0} + 60; /* stays clear of slow subnormal numbers */
+    x = ht_select_floats(x < farthest, x, farthest);
+    ht_ints halvings = __builtin_convertvector(x * (float)(1 / G_LN2) + 0.5F, ht_ints);
+    ht_floats rest = __builtin_convertvector(halvings, ht_floats) * (float)G_LN2 - x;
+    ht_floats series = (ht_floats){0} + 1;
+    for (int term = 7; term > 0; term--)
+        series = 1 + series * (rest * (1 / (float)term));
+    return (ht_floats)((ht_ints)series - (halvings << 23));
+}
+
 static inline float ht_sum_floats(ht_floats value) {
     float sum = 0;
     for (int lane = 0; lane < HT_FLOAT_LANES; lane++)

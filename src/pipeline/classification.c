@@ -1,6 +1,7 @@
 #include "pipeline/classification.h"
 
 #include "pipeline/embedding.h"
+#include "pipeline/sequences.h"
 
 GArray *ht_outcomes_of_rows(const ht_table *table, const char *label) {
     int participant = ht_header_find(table->header, "participant");
@@ -58,6 +59,13 @@ bool ht_results_choose_rows(ht_results *results, ht_error *error) {
 }
 
 bool ht_results_classify(ht_results *results, ht_error *error) {
+    ht_labelled *labelled = results->labelled;
+    if (results->settings.keeps_displacements) {
+        labelled->rows.sequences = labelled->sequences =
+            ht_outcomes_sequences(results->outcomes, error);
+        if (!labelled->sequences)
+            return false;
+    }
     results->evaluation = ht_evaluate(&results->labelled->rows, &results->settings.evaluation,
                                       &results->settings.work, &results->recorded, error);
     if (!results->evaluation)

@@ -108,6 +108,7 @@ static bool prepare_study(job_state *job, ht_error *error) {
     ht_settings *settings = &results->settings;
     if (!ht_evaluation_check(&settings->evaluation, error))
         return false;
+    settings->keeps_displacements = ht_evaluation_sequence_model(&settings->evaluation) != NULL;
     const ht_study *study = job->results.study = ht_study_read(
         results->input, ht_joints_foremost(settings->joint), &job->results.recorded, error);
     /* A column that splitting adds can only be checked afterwards. */
@@ -200,6 +201,12 @@ bool ht_classify_table(const char *input, const char *out_folder, const ht_setti
                        const ht_progress *progress, char **answer, ht_error *error) {
     if (!settings->columns.label && !settings->columns.factors)
         return ht_fail_usage(error, "name the column of conditions, with --label COL");
+    const char *reader = ht_evaluation_sequence_model(&settings->evaluation);
+    if (reader)
+        return ht_fail_usage(error,
+                             "'%s' reads the movements themselves, which a table of features "
+                             "lacks; give it to 'handtrace run' with the study",
+                             reader);
     g_autoptr(job_state) job = job_new("classify", input, out_folder, settings, progress);
     ht_results *results = &job->results;
     results->stages = HT_STAGE_CLASSIFY | HT_STAGE_WORK;

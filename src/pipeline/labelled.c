@@ -31,6 +31,7 @@ void ht_labelled_free(ht_labelled *labelled) {
     g_ptr_array_unref(labelled->feature_names);
     g_ptr_array_unref(labelled->class_names);
     g_free(labelled->features);
+    g_free(labelled->sequences);
     g_free(labelled);
 }
 

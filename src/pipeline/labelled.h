@@ -21,6 +21,7 @@ typedef struct {
     GArray *feature_columns, *classes, *groups;
     GPtrArray *feature_names, *class_names;
     ht_matrix *features;
+    const ht_matrix **sequences; /* the caller may set this list, and `rows.sequences` */
 } ht_labelled;
 
 /* Takes the rows that have a label and a group and are not excluded. Says which columns it took.

@@ -1,6 +1,7 @@
 #include "pipeline/movements.h"
 
 #include "filters/attenuation.h"
+#include "kinematics/displacements.h"
 #include "pipeline/found.h"
 #include "pipeline/targets.h"
 
@@ -40,6 +41,9 @@ static void measure_movement(const rules *by, const ht_trial_events *events,
                             movement->segment.onset_seconds, movement->segment.offset_seconds);
     measurement->summary.given_ends =
         !isnan(events->onset_seconds) + !isnan(events->offset_seconds);
+    measurement->displacements = by->settings->keeps_displacements
+                                     ? ht_displacements_of(movement->motion, &movement->segment)
+                                     : NULL;
     measurement->onset_seconds = movement->segment.onset_seconds;
     measurement->offset_seconds = movement->segment.offset_seconds;
     memcpy(measurement->features, movement->features, sizeof measurement->features);

@@ -7,6 +7,7 @@ static void clear_outcome(void *element) {
     g_free(outcome->track_name);
     g_free(outcome->start);
     g_free(outcome->losses);
+    g_free(outcome->measurement ? outcome->measurement->displacements : NULL);
     g_free(outcome->measurement);
     g_free(outcome->summary);
     g_clear_pointer(&outcome->pieces, g_array_unref);

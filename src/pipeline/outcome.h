@@ -2,6 +2,7 @@
 #ifndef HT_PIPELINE_OUTCOME_H
 #define HT_PIPELINE_OUTCOME_H
 
+#include "core/matrix.h"
 #include "core/progress.h"
 #include "kinematics/features.h"
 #include "report/frames.h"
@@ -21,6 +22,7 @@ typedef struct {
     ht_movement_summary summary;
     double onset_seconds, offset_seconds;
     double features[HT_MAX_FEATURES]; /* NaN past ht_feature_count */
+    ht_matrix *displacements;         /* NULL unless a model reads them */
 } ht_measurement;
 
 typedef struct {

@@ -7,6 +7,7 @@
 #include "pipeline/measure.h"
 #include "pipeline/origin.h"
 #include "pipeline/predictions.h"
+#include "pipeline/sequences.h"
 
 typedef struct {
     const ht_predict_request *request;
@@ -90,6 +91,11 @@ static bool check_table_origin(const job *work, const ht_table *table, ht_error 
 
 static bool predict_table(const job *work, const char *path, ht_error *error) {
     const ht_predict_request *request = work->request;
+    if (ht_model_reads_sequences(work->saved->model))
+        return ht_fail(error,
+                       "%s: is a table of features, and the %s reads the movements themselves; "
+                       "give predict the study",
+                       path, work->saved->model->title);
     ht_settings settings = ht_settings_defaults();
     if (!check_output(work, path, error) || !request->override(request->context, &settings, error))
         return false;
@@ -97,8 +103,8 @@ static bool predict_table(const job *work, const char *path, ht_error *error) {
     g_autoptr(ht_table) table = ht_table_read(path, expected, error);
     if (!table || !check_table_origin(work, table, error))
         return false;
-    *work->csv =
-        ht_predictions_table(work->saved, table, settings.work.threads, request->progress, error);
+    *work->csv = ht_predictions_table(work->saved, table, NULL, settings.work.threads,
+                                      request->progress, error);
     return *work->csv != NULL;
 }
 
@@ -108,6 +114,7 @@ static ht_settings merge_settings(const job *work, const ht_settings *own) {
     settings.clip = own->clip;
     settings.splitting = own->splitting;
     settings.work = own->work;
+    settings.keeps_displacements = ht_model_reads_sequences(work->saved->model);
     settings.joint = settings.joint ? settings.joint : own->joint;
     g_autofree char *given = ht_origin_difference(own, &defaults);
     g_autofree char *overruled = ht_origin_difference(&settings, own);
@@ -205,8 +212,20 @@ static bool predict_measured(const job *work, const ht_table *trials, const GArr
                              const ht_settings *settings, ht_error *error) {
     g_autoptr(ht_table) table =
         tabulate(trials, outcomes, ht_feature_count(&settings->features), error);
+    g_autofree const ht_matrix **sequences = NULL;
+    if (table && table->rows > 0 && settings->keeps_displacements) {
+        sequences = ht_outcomes_sequences(outcomes, error);
+        if (!sequences)
+            return false;
+        if (sequences[0]->columns != work->saved->sequence_columns)
+            return ht_fail(error,
+                           "%s: has positions in %zu dimensions, and the model was trained on %zu; "
+                           "train it on a study like this one",
+                           work->request->input, sequences[0]->columns,
+                           work->saved->sequence_columns);
+    }
     if (table && table->rows > 0)
-        *work->csv = ht_predictions_table(work->saved, table, settings->work.threads,
+        *work->csv = ht_predictions_table(work->saved, table, sequences, settings->work.threads,
                                           work->request->progress, error);
     return table && (*work->csv || table->rows == 0) && ht_outcomes_check(outcomes, error);
 }

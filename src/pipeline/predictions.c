@@ -177,7 +177,8 @@ static GString *write_rows(const job *work, const int *classes, const ht_matrix 
     return csv;
 }
 
-GString *ht_predictions_table(const ht_saved_model *saved, const ht_table *table, int threads,
+GString *ht_predictions_table(const ht_saved_model *saved, const ht_table *table,
+                              const ht_matrix *const *sequences, int threads,
                               const ht_progress *progress, ht_error *error) {
     g_autofree int *columns = g_new(int, saved->input_count), *classes = g_new(int, table->rows);
     g_autofree bool *is_carried = g_new(bool, table->header->count);
@@ -188,6 +189,10 @@ GString *ht_predictions_table(const ht_saved_model *saved, const ht_table *table
     note_score(&work);
     note_unusual_inputs(&work);
     note_unusual_rows(&work);
-    g_autoptr(ht_matrix) support = ht_saved_model_predict(saved, values, threads, classes);
+    g_autoptr(ht_matrix) support = sequences
+                                       ? ht_matrix_new(table->rows, saved->class_count)
+                                       : ht_saved_model_predict(saved, values, threads, classes);
+    if (sequences)
+        saved->model->predict_sequences(saved->fitted, sequences, table->rows, classes, support);
     return write_rows(&work, classes, support);
 }

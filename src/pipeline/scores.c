@@ -95,6 +95,8 @@ static GString *tuning_table(const ht_results *results) {
 }
 
 static GString *importance_table(const ht_results *results) {
+    if (!results->evaluation->importance)
+        return NULL;
     const char *const *names = results->labelled->rows.feature_names;
     GString *csv = g_string_new("feature,importance,spread,alone,with_cluster,impurity,cluster\n");
     for (size_t i = 0; i < results->evaluation->feature_count; i++) {

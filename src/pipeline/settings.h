@@ -24,6 +24,7 @@ typedef struct {
     ht_segment_settings segmenting;
     ht_split_settings splitting;
     ht_feature_settings features;
+    bool keeps_displacements; /* no option: set when a model reads them */
     ht_subpath_settings subpaths;
     ht_evaluation_settings evaluation;
     ht_embedding_settings embedding;

@@ -157,7 +157,8 @@ static void say_told_apart(GArray *answer, const ht_overview *overview, const ch
     else if (evaluation->chance < 0.5)
         say(answer, HT_SAY_PARAGRAPH,
             "That shows that some conditions differ, not that every pair does.");
-    say_features(answer, overview);
+    if (evaluation->importance)
+        say_features(answer, overview);
 }
 
 static void say_nothing_found(GArray *answer, const ht_overview *overview, const char *of_label) {

@@ -6,7 +6,9 @@
 #include <math.h>
 
 char *ht_candidate_title(const ht_evaluation *evaluation, const ht_model_score *model) {
-    bool is_usual = evaluation->chain_count == 1 && g_str_equal(model->chain.name, "standard");
+    bool is_usual =
+        evaluation->chain_count == 1 && (g_str_equal(model->chain.name, "standard") ||
+                                         ht_model_reads_sequences(ht_model_find(model->name)));
     return is_usual ? g_strdup(model->title)
                     : g_strdup_printf("%s with transform “%s”", model->title, model->chain.name);
 }

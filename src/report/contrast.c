@@ -14,7 +14,7 @@ enum {
 size_t ht_leading_feature_count(const ht_evaluation *evaluation) {
     const ht_feature_importance *ranking = evaluation->importance;
     size_t count = 0, most = MIN(MOST_LEADING, evaluation->feature_count);
-    while (evaluation->verdict == HT_VERDICT_TOLD_APART && count < most &&
+    while (ranking && evaluation->verdict == HT_VERDICT_TOLD_APART && count < most &&
            ranking[count].importance > 0 && ranking[count].importance >= ranking[0].importance / 4)
         count++;
     return count;

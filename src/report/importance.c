@@ -108,6 +108,13 @@ static void append_contrast(GString *page, const ht_overview *overview, size_t r
 
 void ht_section_importance(GString *page, const ht_overview *overview) {
     const ht_evaluation *evaluation = overview->input->evaluation;
+    if (!evaluation->importance) {
+        ht_markup(page,
+                  "<p>The best model, the %s, reads the movements themselves and no features, so "
+                  "none are ranked. Effects shows which of them differ.</p>\n",
+                  evaluation->models[evaluation->best_model].title);
+        return;
+    }
     bool found = evaluation->verdict == HT_VERDICT_TOLD_APART;
     size_t leading = ht_leading_feature_count(evaluation);
     if (leading) {

@@ -26,7 +26,7 @@ simulated_table simulate_table(table_recipe recipe) {
     }
     const char *const *names = (const char *const *)table.names;
     table.rows = (ht_labelled_rows){table.features, names,        table.classes, recipe.classes,
-                                    names,          table.groups, "kind"};
+                                    names,          table.groups, "kind",        NULL};
     return table;
 }
 

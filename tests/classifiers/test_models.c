@@ -96,6 +96,8 @@ static void huge_values_and_constant_rows_give_valid_support(G_GNUC_UNUSED void 
             table.features->values[i] *= round ? 0 : 1e30;
         for (size_t i = 0; ht_model_choice(i); i++) {
             const ht_model *model = ht_model_find(ht_model_choice(i)->name);
+            if (ht_model_reads_sequences(model))
+                continue;
             check_fit(model, fit(model, &settings, table.features, table.classes), table.features,
                       table.classes);
         }
@@ -117,6 +119,8 @@ static void class_weights_decide_how_often_a_small_class_is_named(G_GNUC_UNUSED 
     settings.mlp_epochs = 20;
     for (size_t i = 0; ht_model_choice(i); i++) {
         const ht_model *model = ht_model_find(ht_model_choice(i)->name);
+        if (ht_model_reads_sequences(model))
+            continue;
         double named[2];
         for (int balanced = 0; balanced < 2; balanced++) {
             settings.class_weights = balanced ? "balanced" : "none";
