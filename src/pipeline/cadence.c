@@ -1,145 +1,230 @@
+/* A hand cannot stop dead and then go on as before, so a track that does has met repeated pictures.
+ * They are of two kinds. One stands in for a frame that was missed: the hand then leaps, and the
+ * other frames' times are right. The other was put in to raise the rate: the hand does not leap,
+ * and the other frames were in truth evenly spaced. */
 #include "pipeline/cadence.h"
+
+#include "core/order.h"
 
 #include <math.h>
 
 enum {
     /* Whether the pictures this near a trial's ends are repeats depends on frames outside it. */
     UNJUDGED_PICTURES = 6,
-    LEAST_MOVING_PICTURES = 5,
+    LONGEST_STUTTER = 4,
+    NEAR_FRAMES = 12,
 };
 
+/* A codec makes slower movement stutter by itself. */
+static const double LEAST_STEP_PX = 1.5;
+
 typedef struct {
+    const ht_frame_source *source;
     ht_track_row *rows;
     size_t frames, points;
 } track;
 
-static ht_track_row *row_at(track self, size_t frame, size_t point) {
-    return &self.rows[frame * self.points + point];
+/* Frames in which the points stand where they stood in the frame before. */
+typedef struct {
+    size_t first, count;
+    double step, leap, next_step; /* before it, across it and after it, in pixels */
+    bool is_abrupt;
+} halt;
+
+static ht_track_row *row_at(track self, size_t frame) {
+    return &self.rows[frame * self.points];
 }
 
-static double distance(const ht_track_row *a, const ht_track_row *b) {
-    return hypot(a->x - b->x, a->y - b->y);
+/* How far the point that moved most has moved; NaN if none is seen in both frames. */
+static double distance(track self, size_t first, size_t second) {
+    double most = NAN;
+    for (size_t point = 0; second < self.frames && point < self.points; point++) {
+        const ht_track_row *a = row_at(self, first) + point, *b = row_at(self, second) + point;
+        most = fmax(most, hypot(a->x - b->x, a->y - b->y));
+    }
+    return most;
 }
 
-static ht_repetition repetition_at(const ht_frame_source *source, track self, size_t frame) {
-    int64_t index = row_at(self, frame, 0)->frame, first = row_at(self, 0, 0)->frame;
+static ht_repetition repetition_at(track self, size_t frame) {
+    const ht_clip_info *clip = &self.source->info;
+    int64_t index = row_at(self, frame)->frame, first = self.rows->frame;
     int64_t last = first + (int64_t)self.frames - 1;
-    int margin = UNJUDGED_PICTURES * (source->info.by_fields ? 2 : 1);
+    int margin = UNJUDGED_PICTURES * (clip->by_fields ? 2 : 1);
     bool is_judged = (first == 0 || index - first >= margin) &&
-                     (last == source->info.frame_count - 1 || last - index >= margin);
-    return is_judged ? source->repetition(source, index) : HT_NEW_PICTURE;
+                     (last == clip->frame_count - 1 || last - index >= margin);
+    return is_judged ? self.source->repetition(self.source, index) : HT_NEW_PICTURE;
 }
 
-/* No hand stops dead for one frame of a fast camera, and goes on as before. In mid-flight,
- * the tracker passes such a frame by. */
-static bool stutters(const ht_frame_source *source, track self, size_t frame) {
-    const double least_rate = 100, least_step_px = 1.5, share = 0.3;
-    if (source->info.by_fields || source->info.frames_per_second < least_rate || frame < 2)
+/* In mid-flight, the tracker passes a repeated picture by as lost. */
+static size_t frames_standing(track self, size_t original, double step) {
+    const double share = 0.15, noise_px = 0.15;
+    size_t end = original + 1;
+    for (; end < self.frames; end++) {
+        double moved = distance(self, original, end);
+        if (isnan(moved) ? repetition_at(self, end) == HT_NEW_PICTURE
+                         : moved > share * step + noise_px)
+            break;
+    }
+    return end - original - 1;
+}
+
+static halt measure_halt(track self, size_t earlier, size_t original) {
+    halt found = {original + 1, .step = distance(self, earlier, original)};
+    if (!(found.step >= LEAST_STEP_PX / 2))
+        return found;
+    found.count = frames_standing(self, original, found.step);
+    size_t following = found.first + found.count;
+    found.leap = distance(self, original, following);
+    if (found.count == 0 || isnan(found.leap))
+        return (halt){0};
+    size_t next =
+        following + 1 + frames_standing(self, following, found.leap / (found.count + 1.0));
+    found.next_step =
+        distance(self, following, next - following > LONGEST_STUTTER + 1 ? following + 1 : next);
+    found.is_abrupt = MIN(found.step, found.leap) >= LEAST_STEP_PX &&
+                      found.leap > 0.4 * found.step &&
+                      distance(self, earlier, following) > 0.8 * (found.step + found.leap);
+    return found;
+}
+
+static GArray *find_halts(track self) {
+    GArray *halts = g_array_new(FALSE, FALSE, sizeof(halt));
+    for (size_t earlier = 0, original = 1; original + 2 < self.frames;) {
+        halt found = measure_halt(self, earlier, original);
+        if (found.count > 0)
+            g_array_append_val(halts, found);
+        earlier = original;
+        original += found.count + 1;
+    }
+    return halts;
+}
+
+static bool has_abrupt_neighbour(const GArray *halts, guint index) {
+    const halt *own = &g_array_index(halts, halt, index);
+    return (index > 0 && own[-1].is_abrupt && own->first - own[-1].first <= NEAR_FRAMES) ||
+           (index + 1 < halts->len && own[1].is_abrupt && own[1].first - own->first <= NEAR_FRAMES);
+}
+
+/* The slower the camera, the more it takes to rule out a true pause. */
+static bool is_repeat(track self, const GArray *halts, guint index) {
+    const double slow_rate = 20, fast_rate = 100;
+    const halt *own = &g_array_index(halts, halt, index);
+    double rate = self.source->info.frames_per_second;
+    ht_repetition pictures = repetition_at(self, own->first);
+    bool is_short = own->count <= LONGEST_STUTTER;
+    bool was_passed_by = isnan(distance(self, own->first, own->first));
+    if (is_short && own->leap >= 1 && (pictures == HT_REPEATED || was_passed_by))
+        return true;
+    if (!own->is_abrupt || rate < slow_rate)
         return false;
-    for (size_t point = 0; point < self.points; point++) {
-        const ht_track_row *earlier = row_at(self, frame - 2, point);
-        const ht_track_row *before = earlier + self.points, *row = before + self.points;
-        double step = distance(earlier, before), leap = distance(row, row + self.points);
-        if (isnan(row->x) && distance(before, row + self.points) >= least_step_px)
-            return true;
-        if (step >= least_step_px && distance(before, row) < share * step && leap >= step / 2 &&
-            distance(earlier, row + self.points) > 0.9 * (step + leap))
-            return true;
-    }
-    return false;
+    return (own->leap > 1.5 * own->next_step && own->leap > 0.7 * own->step) ||
+           (is_short && (rate >= fast_rate || has_abrupt_neighbour(halts, index)));
 }
 
-/* The points must bear the pictures out. Where they rest, a repeat does no harm. */
-static bool pauses(track self, size_t original, size_t frame, size_t following) {
-    const double share = 0.2, least_way_px = 1;
-    bool moves = false;
-    for (size_t point = 0; point < self.points; point++) {
-        const ht_track_row *start = row_at(self, original, point);
-        double way = distance(start, row_at(self, following, point));
-        if (distance(start, row_at(self, frame, point)) > share * MAX(way, least_way_px))
-            return false;
-        moves |= way >= least_way_px;
-    }
-    return moves;
+static void blank(track self, size_t frame) {
+    for (ht_track_row *row = row_at(self, frame); row < row_at(self, frame + 1); row++)
+        *row = (ht_track_row){row->frame, row->time_seconds, NAN, NAN, 0, true};
 }
 
-static void blank_repeats(const ht_frame_source *source, track self) {
-    size_t step = source->info.by_fields ? 2 : 1;
-    for (size_t frame = step; frame + step < self.frames; frame++) {
-        ht_repetition found = repetition_at(source, self, frame);
-        if (found == HT_NEW_PICTURE)
-            continue;
-        size_t original = frame - step, following = frame + step;
-        while (original >= step && row_at(self, original, 0)->is_repeat)
-            original -= step;
-        while (following + step < self.frames &&
-               repetition_at(source, self, following) == HT_REPEATED)
-            following += step;
-        if (found == HT_REPEATED ? !pauses(self, original, frame, following)
-                                 : !stutters(source, self, frame))
-            continue;
-        for (ht_track_row *row = row_at(self, frame, 0); row < row_at(self, frame + 1, 0); row++)
-            *row = (ht_track_row){row->frame, row->time_seconds, NAN, NAN, 0, true};
+/* A repeated interlaced picture takes the points back by a field. */
+static void blank_repeated_pictures(track self) {
+    for (size_t frame = self.frames - 2; frame-- > 2;) {
+        double way = distance(self, frame - 2, frame - 1);
+        if (repetition_at(self, frame) == HT_REPEATED && !(way < LEAST_STEP_PX / 2) &&
+            distance(self, frame - 2, frame) < 0.2 * way)
+            blank(self, frame);
     }
 }
 
-/* How far the second field of a picture is along the way to the next picture, from its first: a
- * half if the tag is right, 0 if both were captured at once, minus a half if it came first. */
-static double second_field_lead(track self, size_t first_field) {
-    const double least_way_px = 1;
-    double along = 0, squares = 0;
-    size_t moving = 0;
-    for (size_t frame = first_field + 2; frame + 2 < self.frames; frame += 2) {
-        for (size_t point = 0; point < self.points; point++) {
-            const ht_track_row *before = row_at(self, frame - 2, point);
-            const ht_track_row *first = row_at(self, frame, point), *second = first + self.points;
-            const ht_track_row *after = row_at(self, frame + 2, point);
-            double way_x = (after->x - before->x) / 2, way_y = (after->y - before->y) / 2;
-            double product = (second->x - first->x) * way_x + (second->y - first->y) * way_y;
-            if (isnan(product) || hypot(way_x, way_y) < least_way_px)
-                continue;
-            along += product;
-            squares += way_x * way_x + way_y * way_y;
-            moving++;
-        }
+static bool were_put_in(const GArray *repeats) {
+    int votes = 0;
+    for (guint i = 0; i < repeats->len; i++) {
+        const halt *own = &g_array_index(repeats, halt, i);
+        double usual = (own->step + own->next_step) / 2;
+        if (usual >= LEAST_STEP_PX)
+            votes += own->leap < (1 + 0.5 * (double)own->count) * usual ? 1 : -1;
     }
-    return moving >= LEAST_MOVING_PICTURES * self.points ? along / squares : NAN;
+    return votes > 0;
 }
 
-static void swap_findings(ht_track_row *first, ht_track_row *second) {
-    ht_track_row a = *first, b = *second;
-    *first = (ht_track_row){a.frame, a.time_seconds, b.x, b.y, b.confidence, b.is_repeat};
-    *second = (ht_track_row){b.frame, b.time_seconds, a.x, a.y, a.confidence, a.is_repeat};
+static void set_time(track self, size_t frame, double seconds) {
+    for (size_t point = 0; point < self.points; point++)
+        row_at(self, frame)[point].time_seconds = seconds;
 }
 
-static void mend_fields(const ht_frame_source *source, track self, const ht_progress *progress) {
-    size_t first_field = (size_t)(self.rows->frame % 2);
-    double lead = second_field_lead(self, first_field);
-    if (!(lead < 0.25))
+/* Spaces the new pictures among frames `first` to `last` by `step_seconds`, about their mean time.
+ * Changes nothing if that would disturb the order of the times. */
+static void space_evenly(track self, size_t first, size_t last, double step_seconds) {
+    double sum = 0, count = 0;
+    for (size_t frame = first; frame <= last; frame++)
+        if (!row_at(self, frame)->is_repeat)
+            sum += row_at(self, frame)->time_seconds - step_seconds * count++;
+    double start = sum / count, shown = -1, copies = 0;
+    if ((first > 0 && start <= row_at(self, first - 1)->time_seconds) ||
+        (last + 1 < self.frames &&
+         start + step_seconds * (count - 0.9) >= row_at(self, last + 1)->time_seconds))
         return;
-    bool at_once = lead > -0.25;
-    for (size_t frame = first_field; frame + 1 < self.frames; frame += 2)
-        for (size_t point = 0; point < self.points; point++) {
-            ht_track_row *first = row_at(self, frame, point), *second = first + self.points;
-            if (at_once)
-                second->time_seconds = first->time_seconds;
-            else
-                swap_findings(first, second);
-        }
-    ht_progress_note(progress, "%s: the movement shows that %s", source->name,
-                     at_once ? "each picture's two fields were captured at once, so they are given "
-                               "one time; --fields off reads them as one frame"
-                             : "the fields are in the opposite order, so their positions are "
-                               "swapped; --fields top or bottom sets the order");
+    for (size_t frame = first; frame <= last; frame++) {
+        copies = row_at(self, frame)->is_repeat ? copies + 1 : 0;
+        shown += copies == 0;
+        set_time(self, frame, start + step_seconds * (shown + copies / (copies + 1)));
+    }
+}
+
+/* Repeats `from` to `to` come at a steady beat, which is taken to go on for one more each way. */
+static void retime_chain(track self, const halt *from, const halt *to, size_t least_frame) {
+    size_t copies = 0, beats = (size_t)(to - from);
+    for (const halt *each = from + 1; each <= to; each++)
+        copies += each->count;
+    size_t span = to->first + to->count - from->first - from->count;
+    /* A lone repeat does not tell its beat, but no other was seen near it. */
+    size_t fresh = beats ? MAX((span - copies) / beats, 1) : NEAR_FRAMES;
+    double stretch = beats ? (double)span / (double)(span - copies) : 1 + 1.0 / (double)fresh;
+    size_t first = MAX(from->first - MIN(fresh, from->first), least_frame);
+    size_t last = MIN(to->first + to->count + fresh, self.frames) - 1;
+    while (row_at(self, first)->is_repeat && first < last)
+        first++;
+    while (row_at(self, last)->is_repeat && first < last)
+        last--;
+    if (first < last)
+        space_evenly(self, first, last, stretch / self.source->info.frames_per_second);
+}
+
+static void retime(track self, const GArray *repeats) {
+    const halt *all = (const halt *)repeats->data;
+    g_autofree double *beats = g_new(double, repeats->len);
+    for (guint i = 1; i < repeats->len; i++)
+        beats[i - 1] = (double)(all[i].first - all[i - 1].first);
+    double longest_beat = 1.5 * ht_quantile(beats, repeats->len - 1, 0.25);
+    for (guint from = 0, to = 0; from < repeats->len; from = ++to) {
+        while (to + 1 < repeats->len && (double)(all[to + 1].first - all[to].first) <= longest_beat)
+            to++;
+        retime_chain(self, &all[from], &all[to], from ? all[from - 1].first : 0);
+    }
 }
 
 void ht_cadence_mend(const ht_frame_source *source, GArray *rows, int points,
                      const ht_progress *progress) {
-    track self = {(ht_track_row *)rows->data, rows->len / (size_t)points, (size_t)points};
-    if (self.frames > 0 && source->repetition)
-        blank_repeats(source, self);
-    if (self.frames > 0 && source->info.by_fields)
-        mend_fields(source, self, progress);
+    track self = {source, (ht_track_row *)rows->data, rows->len / (size_t)points, (size_t)points};
+    if (self.frames < 4 || !source->repetition)
+        return;
+    if (source->info.by_fields)
+        blank_repeated_pictures(self);
+    g_autoptr(GArray) halts = find_halts(self);
+    g_autoptr(GArray) repeats = g_array_new(FALSE, FALSE, sizeof(halt));
+    for (guint i = 0; i < halts->len; i++)
+        if (is_repeat(self, halts, i))
+            g_array_append_val(repeats, g_array_index(halts, halt, i));
+    for (guint i = 0; i < repeats->len; i++)
+        for (size_t at = 0; at < g_array_index(repeats, halt, i).count; at++)
+            blank(self, g_array_index(repeats, halt, i).first + at);
+    if (!were_put_in(repeats))
+        return;
+    retime(self, repeats);
+    ht_progress_note(progress,
+                     "%s: its rate was raised by repeating frames, so the others are spaced evenly "
+                     "again where the point moves; the original recording would be more exact",
+                     source->name);
 }
 
 void ht_cadence_tell(const ht_frame_source *source, ht_frame_counts counts,

@@ -141,18 +141,15 @@ static const ht_track_row *row_at(const ht_tracked *track, size_t frame, int poi
 
 ht_frame_counts ht_tracked_count(const ht_tracked *track, int point, double frames_per_second) {
     ht_frame_counts counts = {.decoded = track->frames};
-    double step_before = INFINITY;
     for (size_t frame = 0; frame < track->frames; frame++) {
         const ht_track_row *row = row_at(track, frame, point);
         counts.repeated += row->is_repeat;
         counts.lost += isnan(row->x) && !row->is_repeat;
-        if (frame == 0)
-            continue;
-        double step = row->time_seconds - row_at(track, frame - 1, point)->time_seconds;
-        /* Two fields that share a time leave a step of two to the next. */
-        counts.dropped += (size_t)ht_dropped_frames(
-            step - (step_before == 0 ? 1 / frames_per_second : 0), frames_per_second);
-        step_before = step;
+        /* Beside a repeat, the times may have been spaced anew. */
+        const ht_track_row *before = row_at(track, frame - (frame > 0), point);
+        if (!row->is_repeat && !before->is_repeat)
+            counts.dropped += (size_t)ht_dropped_frames(row->time_seconds - before->time_seconds,
+                                                        frames_per_second);
     }
     return counts;
 }

@@ -2,7 +2,7 @@
 
 #include "datasets/samples.h"
 #include "datasets/writer.h"
-#include "pipeline/cadence.h"
+#include "pipeline/clip.h"
 
 typedef struct {
     int64_t frame;
@@ -59,16 +59,26 @@ static bool watch_clip(ht_frame_source *source, const ht_landmark_settings *sett
     return true;
 }
 
-static ht_frame_counts mark_repeats(const ht_frame_source *source, const GArray *looks) {
-    ht_frame_counts counts = {0};
-    for (guint i = 1; i < looks->len; i++) {
-        look *row = &g_array_index(looks, look, i);
-        counts.dropped += (size_t)ht_dropped_frames(row->time_seconds - row[-1].time_seconds,
-                                                    source->info.frames_per_second);
-        row->is_repeat = source->repetition(source, row->frame) == HT_REPEATED;
-        counts.repeated += row->is_repeat;
+static ht_frame_counts mark_repeats(const ht_frame_source *source, const GArray *looks,
+                                    const ht_progress *progress) {
+    const int points = HT_MOST_HANDS * HT_JOINTS;
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(ht_track_row));
+    for (guint i = 0; i < looks->len * points; i++) {
+        const look *own = &g_array_index(looks, look, i / points);
+        const ht_hand *hand = &own->hands[i % points / HT_JOINTS];
+        ht_track_row row = {own->frame, own->time_seconds,
+                            hand->is_seen ? hand->joints[i % HT_JOINTS].x : NAN,
+                            .y = hand->joints[i % HT_JOINTS].y};
+        g_array_append_val(rows, row);
     }
-    return counts;
+    ht_cadence_mend(source, rows, points, progress);
+    for (guint i = 0; i < looks->len; i++) {
+        const ht_track_row *row = &g_array_index(rows, ht_track_row, (size_t)i * points);
+        g_array_index(looks, look, i).is_repeat = row->is_repeat;
+        g_array_index(looks, look, i).time_seconds = row->time_seconds;
+    }
+    ht_tracked track = {{.count = points}, (const ht_track_row *)rows->data, looks->len};
+    return ht_tracked_count(&track, 0, source->info.frames_per_second);
 }
 
 static void append_names(GString *csv, const char *prefix, bool metric) {
@@ -164,7 +174,9 @@ bool ht_landmarks_table(const char *path, const ht_landmark_settings *settings, 
     if (looks->len == 0)
         return is_whole;
 
-    ht_frame_counts counts = mark_repeats(source, looks);
+    ht_frame_counts counts = mark_repeats(source, looks, progress);
+    if (source->info.remark)
+        ht_progress_note(progress, "%s: %s", source->name, source->info.remark);
     ht_cadence_tell(source, counts, progress);
     column_group one[] = {{.which = hands.hand, .prefix = ""}, {0}};
     column_group both[] = {

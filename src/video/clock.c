@@ -25,8 +25,8 @@ static double usual_step(const double *seconds, int count) {
     return near > 0 ? sum / near : median;
 }
 
-static void make_first_step_usual(double *seconds, int count) {
-    double excess = seconds[1] - usual_step(seconds, count);
+static void make_first_step_usual(double *seconds, int count, double most_steps) {
+    double step = usual_step(seconds, count), excess = fmin(seconds[1] - step, most_steps * step);
     for (int i = 1; i < count; i++)
         seconds[i] -= excess;
 }
@@ -54,7 +54,7 @@ static void apply_capture_tag(ht_clock *clock, double capture_rate, int count) {
     if (!slow_motion && !time_lapse)
         return;
     /* Phones stretch the first frame to line the picture up with the sound. */
-    make_first_step_usual(clock->seconds, count);
+    make_first_step_usual(clock->seconds, count, INFINITY);
     for (int i = 1; i < count; i++)
         clock->seconds[i] /= slowing;
     clock->source = "capture-rate tag";
@@ -68,8 +68,8 @@ static void take_stamps(ht_clock *clock, ht_stamps *stamps, int count) {
         return;
     }
     clock->source = "timestamps";
-    if (stamps->first_step_is_padded)
-        make_first_step_usual(seconds, count);
+    if (stamps->padding_steps > 0)
+        make_first_step_usual(seconds, count, stamps->padding_steps);
     if (stamps->resolution_seconds > 0 &&
         ht_unround_times(seconds, count,
                          stamp_resolution(seconds, count, stamps->resolution_seconds),
@@ -99,6 +99,11 @@ static bool find_own(ht_clock *clock, ht_stored_video *footage, ht_error *error)
                            "rate with --fps",
                            name, i);
     clock->frames_per_second = 1 / usual_step(clock->seconds, footage->count);
+    if (stamps->tagged_capture_rate > 1.5 * clock->frames_per_second && !footage->remark)
+        footage->remark = g_strdup_printf(
+            "it is tagged as captured at %g frames a second, but its times, which are used, say "
+            "%.3g; if it plays in slow motion, give --fps %g",
+            stamps->tagged_capture_rate, clock->frames_per_second, stamps->tagged_capture_rate);
     return true;
 }
 
@@ -111,7 +116,7 @@ static bool read_side_file(ht_clock *clock, const ht_stored_video *footage, cons
     int count = (int)times->len;
     if (count < footage->count || (count > footage->count && footage->ending == HT_FILE_WHOLE))
         return ht_fail(error,
-                       "%s: has %d times, but %s has %d frames, so they cannot be matched; give "
+                       "%s: has %d times, but %s stores %d frames, so they cannot be matched; give "
                        "one time for each frame that is in the video",
                        path, count, footage->file->name, footage->count);
     clock->seconds = (double *)g_array_free(g_steal_pointer(&times), FALSE);

@@ -67,6 +67,11 @@ static float least_change(const ht_repeats *repeats) {
     return repeats->predicts_pictures ? LEAST_PREDICTED_CHANGE : G_MINFLOAT;
 }
 
+/* A blinking light would otherwise make a pause of any slow movement. */
+static float most_own_change(const ht_repeats *repeats) {
+    return repeats->predicts_pictures ? 50 : 12;
+}
+
 /* The greatest change among the pictures that may stand before a run that holds this one. */
 static float recent_change(const ht_repeats *repeats, int index) {
     float recent = 0;
@@ -103,7 +108,8 @@ static bool is_in_pause(const ht_repeats *repeats, int index) {
                 break;
             within = MAX(within, changes[last]);
             float needed = MAX(within / PAUSE_SHARE, least_change(repeats));
-            if (last >= index && sampled[first - 1] >= needed && sampled[last + 1] >= needed)
+            if (last >= index && within <= most_own_change(repeats) &&
+                sampled[first - 1] >= needed && sampled[last + 1] >= needed)
                 return true;
         }
     }

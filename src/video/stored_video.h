@@ -84,7 +84,7 @@ typedef struct {
     double *values; /* of each picture, from the first, in seconds or frames; or NULL */
     ht_stamp_kind kind;
     double resolution_seconds; /* what they were rounded to; 0 if they are exact */
-    bool first_step_is_padded;
+    int padding_steps;         /* the most by which the first step may be too long */
     double nominal_rate, tagged_capture_rate;
     bool nominal_is_capture_rate;
 } ht_stamps;

@@ -36,8 +36,10 @@ static bool assign_slots(stretch part) {
     }
     /* Where a frame lasts one tick, a step of two may be a dropped frame. */
     double likely_ticks = part.likely_rate * part.resolution_seconds;
-    bool may_be_drops = shortest == 1 && (rounded_up < 3 || fabs(likely_ticks - 1) < 1e-6 ||
-                                          part.resolution_seconds > 1.001e-3);
+    bool is_likely_slower = likely_ticks > 0.5 && likely_ticks < 0.99;
+    bool may_be_drops =
+        shortest == 1 && ((rounded_up < 3 && !is_likely_slower) || fabs(likely_ticks - 1) < 1e-6 ||
+                          part.resolution_seconds > 1.001e-3);
     if (rounded_up == 0 || may_be_drops)
         return false;
     part.slots[0] = 0;

@@ -1,5 +1,6 @@
 #include "video/video.h"
 
+#include "video/combing.h"
 #include "video/formats/formats.h"
 #include "video/source.h"
 
@@ -14,7 +15,7 @@ static const ht_choice *scan_at(size_t index) {
         [HT_WHOLE_FRAMES] = {"off", "whole frames"},
         [HT_TOP_FIELD_FIRST] = {"top", "field by field, the top one first"},
         [HT_BOTTOM_FIELD_FIRST] = {"bottom", "field by field, the bottom one first"},
-        [AS_TAGGED] = {"auto", "as the file is tagged"},
+        [AS_TAGGED] = {"auto", "as the file is tagged, unless what moves in it shows otherwise"},
     };
     return index < G_N_ELEMENTS(scans) ? &scans[index] : NULL;
 }
@@ -33,7 +34,7 @@ const ht_option ht_video_options[] = {
     {0},
 };
 
-static ht_scan choose_scan(const ht_stored_video *footage, const char *asked) {
+static ht_scan choose_scan(ht_stored_video *footage, const char *asked) {
     const int least_rows = 8;
     ht_pixel_family family = footage->layout.family;
     if (footage->layout.height < least_rows || family == HT_PIXELS_BAYER ||
@@ -42,7 +43,12 @@ static ht_scan choose_scan(const ht_stored_video *footage, const char *asked) {
     for (size_t scan = 0; scan < AS_TAGGED; scan++)
         if (g_strcmp0(asked, scan_at(scan)->name) == 0)
             return (ht_scan)scan;
-    return footage->scan;
+    ht_scan shown = footage->scan == HT_WHOLE_FRAMES ? footage->scan : ht_combing_check(footage);
+    if (shown != footage->scan && !footage->remark)
+        footage->remark = g_strdup_printf("what moves in it contradicts its tag for interlacing, "
+                                          "so it is read as with --fields %s",
+                                          scan_at(shown)->name);
+    return shown;
 }
 
 ht_frame_source *ht_video_open(const char *path, const ht_video_settings *settings, int threads,

@@ -87,6 +87,30 @@ def test_repeats_do_not_break_a_fast_reach(tmp_path, shown):
     assert speeds[1] == pytest.approx(speeds[0], rel=0.01)
 
 
+def test_a_long_freeze_behind_a_burnt_in_counter_is_a_gap(tmp_path):
+    shown = np.r_[:15, [14] * 7, 22:FRAMES]
+    frames = NOISY[shown]
+    frames[::2, :20, :40] = 255
+    video = discs.encode(frames, tmp_path / "a.mp4", *CODECS["h264.mp4"], fps=50)
+    assert track(video)[1] == ["ok"] * 15 + ["repeated"] * 7 + ["ok"] * (FRAMES - 22)
+
+
+@pytest.mark.parametrize("captured, saved", [(25, 30), (24, 30), (25, 60), (100, 120)])
+def test_a_raised_rate_gives_the_true_speed(tmp_path, captured, saved):
+    options = ["-vf", f"fps={saved}", *CODECS["h264.mp4"]]
+    found, statuses, message = track(
+        discs.encode(NOISY, tmp_path / "a.mp4", *options, fps=captured)
+    )
+    seconds, x, _ = found[np.array(statuses) == "ok"][4:-4].T
+    assert np.diff(x) / np.diff(seconds) == pytest.approx(2.3 * captured, rel=0.08)
+    assert "rate was raised" in message and (np.diff(found[:, 0]) > 0).all()
+
+
+def test_a_drop_after_the_first_frame_of_an_avi(tmp_path):
+    drop = ["-vf", "select='not(between(n,1,9))'", "-vsync", "passthrough"]
+    assert probe(discs.encode(NOISY, tmp_path / "a.avi", *drop))["dropped_frames"] == 9
+
+
 def woven(frames, first_row):
     pictures = frames[1::2].copy()
     pictures[:, first_row::2] = frames[::2, first_row::2]
@@ -109,7 +133,7 @@ def test_each_field_is_a_frame(tmp_path, codec, first_row, tag):
     found, _, message = track(video)
     assert found[:, 0] == pytest.approx(np.arange(FRAMES) / FPS)
     assert found[:, 1:] == pytest.approx(TRUTH, abs=0.25)
-    assert "interlaced" in message and "movement shows" not in message
+    assert "interlaced" in message and "contradicts" not in message
     for options in [[], ["--fps", FPS], ["--fps", FPS / 2]]:
         facts = probe(video, *options)
         assert (facts["frames"], facts["fps"], facts["height"]) == (FRAMES, FPS, 240)
@@ -117,13 +141,12 @@ def test_each_field_is_a_frame(tmp_path, codec, first_row, tag):
 
 
 def test_a_wrong_or_missing_tag(tmp_path):
-    video = interlaced(tmp_path / "a.mkv", woven(NOISY, 1), "tff", "ffv1")
-    found, _, message = track(video, "--fps", 25)
-    assert "opposite order" in message and np.ptp(found[:, 1:] - TRUTH, axis=0).max() < 0.4
-    video = interlaced(tmp_path / "b.mkv", NOISY[::2], "tff", "ffv1")
-    found, _, message = track(video, "--fps", 25)
-    assert "captured at once" in message
-    assert found[:, 1:] == pytest.approx(np.transpose(discs.upper(found[:, 0] * 50)), abs=0.25)
+    video = interlaced(tmp_path / "a.mkv", woven(NOISY, 1), "tff", "h264")
+    found, _, message = track(video)
+    assert "--fields bottom" in message and found[:, 1:] == pytest.approx(TRUTH, abs=0.25)
+    video = interlaced(tmp_path / "b.mkv", NOISY[::2], "tff", "h264")
+    found, _, message = track(video)
+    assert "--fields off" in message and found[:, 1:] == pytest.approx(TRUTH[::2], abs=0.25)
     video = interlaced(tmp_path / "c.mkv", woven(NOISY, 1), "prog", "ffv1")
     assert track(video, "--fields", "bottom")[0][:, 1:] == pytest.approx(TRUTH, abs=0.25)
 
@@ -145,6 +168,6 @@ def test_times_from_a_side_file(tmp_path):
     assert (trial["clock"], trial["dropped_frames"]) == ("--timestamps", 2)
     side.write_text("0\n0.01\n0.02\n")
     assert (
-        f"has 3 times, but {video} has {FRAMES} frames"
+        f"has 3 times, but {video} stores {FRAMES} frames"
         in track(video, "--timestamps", side, expect=1)[2]
     )

@@ -99,6 +99,11 @@ GREYS = {
     "dim png": lambda p: images(p, DIM, "frame{}.png"),
     "手 100%d tif": lambda p: images(p, DIM, "take2_{}_raw.TIF"),
     "pgm": lambda p: images(p, levels(GREY, 8), "{:04}.pgm", range(0, 3 * FRAMES, 3)),
+    "counter and time": lambda p: images(
+        p, DIM, "{}.png", [f"{i}_{i * 20 // 16 * 16}" for i in range(FRAMES)]
+    ),
+    "seconds": lambda p: images(p, DIM, "{:.6f}.png", 1305031102.9 + SECONDS),
+    "one directory.tif": lambda p: tiff(p, DIM, truncate=True),
     "gray.avi": lambda p: raw(p, "gray"),
     "palette.avi": lambda p: raw(p, "pal8"),
     "bgr.avi": lambda p: raw(p, "bgr24"),
@@ -221,10 +226,17 @@ def test_images_that_are_missing_or_bad(tmp_path, threads):
 
 def test_two_series_in_one_folder(tmp_path):
     folder = images(tmp_path / "clip", DIM[:3], "cam1_{}.png")
-    for other in ["cam2_1.png", "mask1.png"]:
+    for other in ["cam2_1.png", "mask1.png", "cam1_9999.png"]:
         (folder / other).write_bytes((folder / "cam1_1.png").read_bytes())
         assert "not of one numbered series" in track(folder, *RATE, expect=1)[1]
         (folder / other).unlink()
+
+
+@pytest.mark.parametrize("kind", [{"ome": True}, {"imagej": True}, {}])
+def test_channels_do_not_pass_for_frames(tmp_path, kind):
+    path = tmp_path / "a.tif"
+    tifffile.imwrite(path, np.stack([DIM[:5]] * 2, axis=1), metadata={"axes": "TCYX"}, **kind)
+    assert "several channels" in track(path, *RATE, expect=1)[1]
 
 
 def test_a_photron_pair_must_be_whole(tmp_path):
@@ -246,6 +258,9 @@ def test_a_small_bright_marker_is_no_dim_picture(tmp_path):
         return json.loads(result.stdout)["contrast_gain"]
 
     assert gain() > 100
+    frames[1, 100:200, 100:200] = 60000  # a hand, in none of the five pictures that are read whole
+    assert gain() == 1
+    frames[1] = frames[0]
     frames[3:, 200:203, 200:203] = 60000
     assert gain() == 1
 

@@ -328,3 +328,7 @@ double ht_decoder_stated_rate(const ht_decoder *decoder) {
     AVRational rate = decoder->codec->framerate;
     return rate.num > 0 && rate.den > 0 ? av_q2d(rate) : 0;
 }
+
+int ht_decoder_delay(const ht_decoder *decoder) {
+    return decoder->codec->has_b_frames;
+}

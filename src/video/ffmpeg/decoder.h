@@ -17,6 +17,9 @@ const AVFrame *ht_decoder_first_picture(const ht_decoder *decoder);
 /* The rate that the coded stream itself states, or 0. */
 double ht_decoder_stated_rate(const ht_decoder *decoder);
 
+/* The frames that it holds back to put them in order. */
+int ht_decoder_delay(const ht_decoder *decoder);
+
 /* `frame` is below the catalog's count. The caller frees the picture. */
 AVFrame *ht_decoder_read(ht_decoder *decoder, int frame, ht_error *error);
 

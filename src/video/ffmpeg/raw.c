@@ -117,7 +117,7 @@ bool ht_raw_place(ht_stored_video *footage, const ht_container *container,
     if (picture->format == AV_PIX_FMT_PAL8)
         footage->layout = ht_interleaved_layout(picture->width, picture->height, 1, 8);
     footage->count = (int)starts->len;
-    ht_tags_read_times(footage, container, (const int64_t *)stamps->data, true, 0);
+    ht_tags_read_times(footage, container, (const int64_t *)stamps->data, true, 0, 0);
     places.starts = (int64_t *)g_array_free(g_steal_pointer(&starts), FALSE);
     footage->places = places;
     return true;

@@ -74,7 +74,7 @@ bool ht_ffmpeg_read(ht_stored_video *footage, int threads, ht_error *error) {
     footage->longest_seek = ht_catalog_longest_seek(&self->catalog);
     footage->ending = self->catalog.ending;
     ht_tags_read_times(footage, self->container, self->catalog.stamps, self->catalog.has_any_stamp,
-                       ht_decoder_stated_rate(self->decoder));
+                       ht_decoder_stated_rate(self->decoder), ht_decoder_delay(self->decoder));
     g_clear_pointer(&self->catalog.stamps, g_free);
     const AVFrame *picture = ht_decoder_first_picture(self->decoder);
     for (int i = 0; i < AV_NUM_DATA_POINTERS && picture->buf[i]; i++)

@@ -86,18 +86,20 @@ static double tagged_capture_rate(const ht_container *container) {
 }
 
 void ht_tags_read_times(ht_stored_video *footage, const ht_container *container,
-                        const int64_t *stamps, bool has_any_stamp, double stream_rate) {
+                        const int64_t *stamps, bool has_any_stamp, double stream_rate,
+                        int held_back) {
     const AVStream *stream = container->stream;
     const AVCodecDescriptor *codec = avcodec_descriptor_get(stream->codecpar->codec_id);
     double tick = av_q2d(stream->time_base);
     /* AVI's stamps count frames, so they are never rounded. But an encoder that holds frames back
      * leaves empty ones after the first. */
     bool is_avi = ht_container_is(container, "avi");
+    const int longest_usual_b_run = 3;
     bool uses_stamps = stamps && footage->count > 1;
     footage->stamps = (ht_stamps){
         .values = uses_stamps ? g_new(double, footage->count) : NULL,
         .resolution_seconds = is_avi ? 0 : tick,
-        .first_step_is_padded = is_avi && codec && codec->props & AV_CODEC_PROP_REORDER,
+        .padding_steps = is_avi && held_back > 0 ? held_back + longest_usual_b_run : 0,
         /* For a file without stamps, FFmpeg's declared rate is its own default of 25. */
         .nominal_rate = !uses_stamps && (stream_rate > 0 || !has_any_stamp) ? stream_rate
                                                                             : declared_rate(stream),

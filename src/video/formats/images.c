@@ -26,11 +26,23 @@ static bool differ_only_in_numbers(const char *a, const char *b) {
     return *a == *b;
 }
 
-/* The number at `place` among those in the name, or NaN. */
-static double number_in(const char *name, int place) {
+static const char *digits_at(const char *name, int place) {
     for (name = strpbrk(name, DIGITS); name && place > 0; place--)
         name = strpbrk(name + strspn(name, DIGITS), DIGITS);
-    return name ? (double)g_ascii_strtoull(name, NULL, 10) : NAN;
+    return name;
+}
+
+/* The whole number at `place` among those in the name, or NaN. */
+static double number_in(const char *name, int place) {
+    const char *digits = digits_at(name, place);
+    return digits ? (double)g_ascii_strtoull(digits, NULL, 10) : NAN;
+}
+
+/* The same with its fraction, for names that are seconds. */
+static double decimal_in(const char *name, int place) {
+    const char *digits = digits_at(name, place), *end = digits + strspn(digits, DIGITS);
+    double places = *end == '.' ? (double)strspn(end + 1, DIGITS) : 0;
+    return number_in(name, place) + (places > 0 ? number_in(end, 0) / pow(10, places) : 0);
 }
 
 static int compare_numbers(const void *first, const void *second) {
@@ -70,33 +82,45 @@ static bool list_images(const ht_stored_video *footage, GPtrArray *names, ht_err
     return ht_video_check_count(footage->file->name, names->len, error);
 }
 
-/* Fills `steps` from the number at `place`. Gives the first image at which it does not rise. */
-static guint find_steps(const GPtrArray *names, int place, double *steps) {
-    for (guint i = 1; i < names->len; i++) {
-        steps[i] = number_in(names->pdata[i], place) - number_in(names->pdata[i - 1], place);
-        if (!(steps[i] > 0))
-            return i;
+/* What one of the names' numbers says, if it is the count of frames. */
+typedef struct {
+    double *slots;
+    guint fall, leap; /* the first image at which it does not rise, or jumps too far; else 0 */
+    guint uneven_steps;
+} counting;
+
+static counting count_by(const GPtrArray *names, int place) {
+    /* Where names are times in milliseconds, steps of 2 and 3 are both one frame. */
+    const double least_jump = 1.75, longest_jump = MAX(100, names->len);
+    counting found = {.slots = g_new0(double, names->len)};
+    double *slots = found.slots;
+    for (guint i = 1; i < names->len && !found.fall; i++) {
+        slots[i] = decimal_in(names->pdata[i], place) - decimal_in(names->pdata[i - 1], place);
+        found.fall = slots[i] > 0 ? 0 : i;
     }
-    return names->len;
+    g_autofree double *steps = g_memdup2(slots, names->len * sizeof *slots);
+    qsort(steps + 1, names->len - 1, sizeof *steps, ht_compare_doubles);
+    double usual = steps[names->len / 2];
+    for (guint i = 1; i < names->len && !found.fall; i++) {
+        found.uneven_steps += slots[i] != usual;
+        found.leap = !found.leap && slots[i] > longest_jump * usual ? i : found.leap;
+        slots[i] = slots[i - 1] + (slots[i] < least_jump * usual ? 1 : round(slots[i] / usual));
+    }
+    return found;
 }
 
+/* Of a counter and a time of day, the counter is the steadier. */
 static bool count_frames(ht_stored_video *footage, const GPtrArray *names, ht_error *error) {
-    /* Where names are times in milliseconds, steps of 2 and 3 are both one frame. */
-    const double least_jump = 1.75;
-    double *slots = footage->stamps.values = g_new0(double, names->len);
-    footage->stamps.kind = HT_STAMPS_OF_COUNT;
-    int place = 0;
-    while (!isnan(number_in(names->pdata[0], place + 1)))
-        place++;
-    guint fall = find_steps(names, place, slots);
-    for (guint reached = fall; reached < names->len; reached = find_steps(names, place, slots))
-        if (--place < 0)
-            return fail_mixed(footage, names->pdata[fall - 1], names->pdata[fall], error);
-    g_autofree double *steps = g_memdup2(slots, names->len * sizeof *slots);
-    double usual = ht_quantile(steps + 1, names->len - 1, 0.25);
-    for (guint i = 1; i < names->len; i++)
-        slots[i] = slots[i - 1] + (slots[i] < least_jump * usual ? 1 : round(slots[i] / usual));
-    return true;
+    counting best = count_by(names, 0);
+    for (int place = 1; digits_at(names->pdata[0], place); place++) {
+        counting other = count_by(names, place);
+        bool is_better = best.fall || (!other.fall && other.uneven_steps <= best.uneven_steps);
+        g_free(is_better ? best.slots : other.slots);
+        best = is_better ? other : best;
+    }
+    footage->stamps = (ht_stamps){best.slots, .kind = HT_STAMPS_OF_COUNT};
+    guint breach = best.fall ? best.fall : best.leap;
+    return !breach || fail_mixed(footage, names->pdata[breach - 1], names->pdata[breach], error);
 }
 
 static ht_stored_video *open_image(const ht_stored_video *footage, int index, ht_error *error) {

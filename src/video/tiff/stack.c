@@ -59,13 +59,47 @@ static ht_turn find_turn(TIFF *tiff) {
                      corner >= ORIENTATION_LEFTTOP};
 }
 
-/* A count that ImageJ wrote into the description, or 0. */
-static int64_t imagej_count(TIFF *tiff, const char *key) {
-    const char *text = NULL;
-    if (!TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text) || !g_str_has_prefix(text, "ImageJ="))
-        return 0;
+/* The axes besides the picture's that a description names. */
+typedef struct {
+    int count; /* of those longer than one */
+    int64_t pages;
+} axes;
+
+static void add_axis(axes *found, const char *digits) {
+    int64_t length = digits ? CLAMP(g_ascii_strtoll(digits, NULL, 10), 1, G_MAXINT) : 1;
+    found->count += length > 1;
+    found->pages = MIN(found->pages * length, G_MAXINT);
+}
+
+static const char *after(const char *text, const char *key) {
     const char *found = strstr(text, key);
-    return found ? CLAMP(g_ascii_strtoll(found + strlen(key), NULL, 10), 0, G_MAXINT) : 0;
+    return found ? found + strlen(key) : NULL;
+}
+
+/* As ImageJ, OME and tifffile write them. A plain stack may call its pages by any one name. */
+static axes find_axes(TIFF *tiff, uint32_t samples) {
+    axes found = {0, 1};
+    const char *text = "";
+    TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
+    if (g_str_has_prefix(text, "ImageJ=")) {
+        add_axis(&found, after(text, "\nchannels="));
+        add_axis(&found, after(text, "\nslices="));
+        add_axis(&found, after(text, "\nframes="));
+        if (found.count == 0)
+            add_axis(&found, after(text, "\nimages="));
+    } else if (strstr(text, "<OME")) {
+        add_axis(&found, samples == 1 ? after(text, " SizeC=\"") : NULL);
+        add_axis(&found, after(text, " SizeZ=\""));
+        add_axis(&found, after(text, " SizeT=\""));
+        found.pages = 1; /* they may be spread over several files */
+    } else if (*text == '{' && (text = after(text, "\"shape\": ["))) {
+        g_autofree char *shape = g_strndup(text, strcspn(text, "]"));
+        g_auto(GStrv) lengths = g_strsplit(shape, ",", -1);
+        guint own_axes = samples > 1 || g_str_has_suffix(shape, " 1") ? 3 : 2;
+        for (guint i = 0; i + own_axes < g_strv_length(lengths); i++)
+            add_axis(&found, lengths[i]);
+    }
+    return found;
 }
 
 static bool describe(ht_stored_video *footage, stack *self, ht_error *error) {
@@ -80,11 +114,9 @@ static bool describe(ht_stored_video *footage, stack *self, ht_error *error) {
                        "grey or interleaved RGB of up to 16 bits (ImageJ: Image > Type)",
                        name, self->format.samples, self->format.bits);
     footage->turn = find_turn(self->tiff);
-    footage->declared_count = imagej_count(self->tiff, "\nimages=");
-    int64_t slices = imagej_count(self->tiff, "\nslices=");
-    int64_t frames = imagej_count(self->tiff, "\nframes=");
-    /* Some writers call the pages of a plain stack channels. */
-    if ((imagej_count(self->tiff, "\nchannels=") > 1) + (slices > 1) + (frames > 1) > 1)
+    axes stated = find_axes(self->tiff, self->format.samples);
+    footage->declared_count = stated.pages > 1 ? stated.pages : 0;
+    if (stated.count > 1)
         return ht_fail(error,
                        "%s: has several channels or slices for each time; save one of them alone "
                        "(ImageJ: Image > Duplicate)",
@@ -175,6 +207,8 @@ static bool read_stack(ht_stored_video *footage, G_GNUC_UNUSED int threads, ht_e
         footage->read = read_page;
     if (footage->count < footage->declared_count)
         footage->ending = HT_FILE_CUT_OFF;
+    if (footage->count > footage->declared_count) /* pages were appended */
+        footage->declared_count = 0;
     return true;
 }
 
