@@ -13,6 +13,28 @@ static size_t extreme(const double *values, const ht_segment *segment, double si
     return best;
 }
 
+static void measure_phases(const ht_submovements *found, const ht_segment *segment,
+                           ht_feature_values *out) {
+    if (!found) {
+        out->numOfSubmovements = out->numOfCorrectiveSubmovements = out->submovementFitError = NAN;
+        out->primaryTime = out->primaryDist = out->primaryDistToEnd = NAN;
+        out->correctiveTime = out->correctiveLength = out->correctiveMaxVel = NAN;
+        return;
+    }
+    out->numOfSubmovements = found->count;
+    out->numOfCorrectiveSubmovements = found->corrective_count;
+    out->primaryTime = found->primary_end_seconds - segment->onset_seconds;
+    out->correctiveTime = segment->offset_seconds - found->primary_end_seconds;
+    out->primaryDist = found->primary_distance;
+    out->primaryDistToEnd = found->primary_distance_to_end;
+    out->submovementFitError = found->fit_error;
+    for (const ht_submovement *one = found->each; one < found->each + found->count; one++)
+        if (one->role == HT_ROLE_CORRECTIVE) {
+            out->correctiveLength += ht_piece_length(&one->piece);
+            out->correctiveMaxVel = fmax(out->correctiveMaxVel, one->peak_speed);
+        }
+}
+
 static void measure_timing(const ht_motion *motion, const ht_segment *segment,
                            ht_feature_values *out) {
     const double *time = motion->time_seconds;
@@ -92,10 +114,12 @@ static void measure_depth(const ht_motion *motion, const ht_segment *segment,
     out->rangeZ = z[extreme(z, segment, 1)] - z[extreme(z, segment, -1)];
 }
 
-void ht_movement_extend(ht_movement *movement, const ht_target *target) {
+void ht_movement_extend(ht_movement *movement, const ht_submovements *submovements,
+                        const ht_target *target) {
     const ht_motion *motion = movement->motion;
     const ht_segment *segment = &movement->segment;
     ht_feature_values named = {0};
+    measure_phases(submovements, segment, &named);
     measure_timing(motion, segment, &named);
     measure_shape(motion, segment, &named);
     measure_error(motion, segment, target, &named);

@@ -3,6 +3,7 @@
 #define HT_KINEMATICS_EXTENDED_H
 
 #include "kinematics/movement.h"
+#include "kinematics/submovements.h"
 
 /* Where a movement is aimed. Errors are measured along the axes that both it and the motion have.
  * All zeros stands for no target. */
@@ -11,7 +12,8 @@ typedef struct {
     double place[HT_MAX_AXES]; /* NaN where this trial does not say */
 } ht_target;
 
-/* Fills the features after the 40. */
-void ht_movement_extend(ht_movement *movement, const ht_target *target);
+/* Fills the features after the 40. Those of `submovements` are NaN if it is NULL. */
+void ht_movement_extend(ht_movement *movement, const ht_submovements *submovements,
+                        const ht_target *target);
 
 #endif

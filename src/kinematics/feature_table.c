@@ -8,6 +8,8 @@ static const char LENGTH[] = "length", SPEED[] = "length/s", ACCELERATION[] = "l
 static const char ON_ORIGIN[] =
     "depends on the origin, which without calibration is the picture's corner";
 static const char ON_NOISE[] = "grows with the noise, and so depends on the smoothing window";
+static const char ON_DETECTION[] =
+    "is lower in noisier recordings, where small pieces cannot be seen";
 static const char ON_TARGET[] =
     "is computed from the target's place, which may give away the condition";
 
@@ -65,6 +67,18 @@ static const struct {
     FEATURE(reactTime, "time from the stimulus to the onset", "s", NULL),
     FEATURE(movementTime, "time from the onset to the offset", "s", NULL),
 
+    FEATURE(numOfSubmovements, "number of minimum-jerk pieces", "count", ON_DETECTION),
+    FEATURE(numOfCorrectiveSubmovements, "number of corrections after the primary submovement",
+            "count", ON_DETECTION),
+    FEATURE(primaryTime, "time from the onset until a correction takes over, or to the offset", "s",
+            NULL),
+    FEATURE(correctiveTime, "time from the end of the primary phase to the offset", "s", NULL),
+    FEATURE(primaryDist, "distance from the first point as the primary phase ends", LENGTH, NULL),
+    FEATURE(primaryDistToEnd, "distance to the end point as the primary phase ends", LENGTH, NULL),
+    FEATURE(correctiveLength, "summed length of the corrections", LENGTH, NULL),
+    FEATURE(correctiveMaxVel, "peak speed of the fastest correction", SPEED, NULL),
+    FEATURE(submovementFitError, "distance of the measured path from the sum of its pieces", LENGTH,
+            "includes the noise of the recording"),
     FEATURE(timeToPeakVel, "time from the onset to peak speed", "s", NULL),
     FEATURE(relTimeToPeakVel, "time to peak speed as a share of the movement time", "ratio", NULL),
     FEATURE(timeToPeakAcc, "time from the onset to peak acceleration", "s", NULL),

@@ -13,6 +13,8 @@ typedef struct {
         peakVelX1stHalf, peakVelX2ndHalf, meanAcc1stHalf, meanAcc2ndHalf, medianAcc1stHalf,
         medianAcc2ndHalf, numOfPoints, accStd, acc25, acc75, accNumOfPeaks, reactTime, movementTime;
 
+    double numOfSubmovements, numOfCorrectiveSubmovements, primaryTime, correctiveTime, primaryDist,
+        primaryDistToEnd, correctiveLength, correctiveMaxVel, submovementFitError;
     double timeToPeakVel, relTimeToPeakVel, timeToPeakAcc, timeToPeakDec, peakVelDistToEnd,
         velNumOfPeaks, straightness, areaUnderPath, spectralArcLength, normJerk,
         logDimensionlessJerk;

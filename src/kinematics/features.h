@@ -6,7 +6,7 @@
 
 enum {
     HT_FEATURE_COUNT = 40, /* of the thesis; every set starts with them */
-    HT_MAX_FEATURES = 61,  /* of the extended set */
+    HT_MAX_FEATURES = 70,  /* of the extended set */
 };
 
 typedef struct {

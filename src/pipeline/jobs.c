@@ -9,6 +9,7 @@
 #include "pipeline/joints.h"
 #include "pipeline/measure.h"
 #include "pipeline/origin.h"
+#include "pipeline/submovement_table.h"
 #include "pipeline/subpaths.h"
 
 #include <handtrace/run.h>
@@ -132,6 +133,8 @@ static bool prepare_study(job_state *job, ht_error *error) {
     if (!job->measured)
         return false;
     g_ptr_array_add(job->file_names, (char *)HT_FEATURES_NAME);
+    if (ht_features_are_extended(&settings->features))
+        g_ptr_array_add(job->file_names, (char *)HT_SUBMOVEMENTS_NAME);
     if (!study->samples)
         ht_output_name_tracks(job->measured, job->file_names);
     if (!study->samples || splits)
@@ -170,6 +173,9 @@ static bool measure_study(job_state *job, ht_error *error) {
     return ht_output_write(job->out_folder, HT_FEATURES_NAME,
                            ht_features_table(trials, job->results.outcomes, &settings->features),
                            error) &&
+           (!ht_features_are_extended(&settings->features) ||
+            ht_output_write(job->out_folder, HT_SUBMOVEMENTS_NAME,
+                            ht_submovement_table(job->results.outcomes), error)) &&
            (!job->gathers_samples ||
             ht_gather_samples(job->results.study, job->measured, settings, job->out_folder, error));
 }

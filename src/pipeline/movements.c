@@ -32,8 +32,11 @@ static void measure_movement(const rules *by, const ht_trial_events *events,
     }
     /* Of a recording's pieces, only the reaches from home are aimed at its target. */
     bool is_aimed = outcome->excerpt.direction == HT_DIRECTION_OUT;
-    if (ht_features_are_extended(&by->settings->features))
-        ht_movement_extend(movement, is_aimed ? &by->target : &(ht_target){0});
+    if (ht_features_are_extended(&by->settings->features)) {
+        outcome->submovements = ht_submovements_find(series, movement->motion, &movement->segment);
+        ht_movement_extend(movement, outcome->submovements,
+                           is_aimed ? &by->target : &(ht_target){0});
+    }
     ht_measurement *measurement = outcome->measurement = g_new(ht_measurement, 1);
     measurement->summary = ht_movement_summarise(movement->motion, &movement->segment);
     measurement->summary.peak =

@@ -9,6 +9,7 @@ static void clear_outcome(void *element) {
     g_free(outcome->losses);
     g_free(outcome->measurement ? outcome->measurement->displacements : NULL);
     g_free(outcome->measurement);
+    g_free(outcome->submovements);
     g_free(outcome->summary);
     g_clear_pointer(&outcome->pieces, g_array_unref);
 }

@@ -5,6 +5,7 @@
 #include "core/matrix.h"
 #include "core/progress.h"
 #include "kinematics/features.h"
+#include "kinematics/submovements.h"
 #include "report/frames.h"
 #include "report/recording.h"
 #include "report/start.h"
@@ -44,11 +45,12 @@ struct ht_outcome {
     int64_t declared_frames; /* of the whole video; 0 if it states none */
     bool by_fields;
     ht_start_way way;
-    const ht_outcome *example;   /* whose point is sought, in a start by appearance */
-    ht_start_record *start;      /* NULL if there is no track */
-    ht_frame_counts frames;      /* of the point that is analysed */
-    ht_point_loss *losses;       /* for each named point, then one without a name; or NULL */
-    ht_measurement *measurement; /* NULL when the trial has no features */
+    const ht_outcome *example;     /* whose point is sought, in a start by appearance */
+    ht_start_record *start;        /* NULL if there is no track */
+    ht_frame_counts frames;        /* of the point that is analysed */
+    ht_point_loss *losses;         /* for each named point, then one without a name; or NULL */
+    ht_measurement *measurement;   /* NULL when the trial has no features */
+    ht_submovements *submovements; /* NULL unless the movement was decomposed */
 
     /* Of a recording that --split-trials has searched: */
     ht_recording_summary *summary;

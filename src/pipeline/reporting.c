@@ -22,6 +22,7 @@ static ht_report_trial report_trial(const ht_outcome *outcome, GStringChunk *tex
         .example = outcome->example ? outcome->example->trial : NULL,
         .start = outcome->start,
         .movement = outcome->measurement ? &outcome->measurement->summary : NULL,
+        .submovements = outcome->submovements,
     };
 }
 

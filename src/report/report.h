@@ -13,6 +13,7 @@
 #include "classifiers/embedding.h"
 #include "classifiers/evaluate.h"
 #include "filters/smooth.h"
+#include "kinematics/submovements.h"
 #include "report/frames.h"
 #include "report/recording.h"
 #include "report/start.h"
@@ -38,6 +39,7 @@ typedef struct {
     const ht_start_record *start; /* NULL if there is no track */
 
     const ht_movement_summary *movement; /* NULL if none was measured */
+    const ht_submovements *submovements; /* NULL unless it was decomposed */
 } ht_report_trial;
 
 /* All borrowed. Start from zeros. */

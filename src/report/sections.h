@@ -8,6 +8,10 @@
 void ht_section_movements(GString *page, const ht_overview *overview);
 void ht_section_quality(GString *page, const ht_overview *overview);
 
+/* Needs a used trial that was decomposed. */
+void ht_section_submovements(GString *page, const ht_overview *overview);
+size_t ht_decomposed_count(const ht_report_input *input);
+
 /* These two need effects. The second says in a sentence what was found; the caller frees it. */
 void ht_section_effects(GString *page, const ht_overview *overview);
 char *ht_effects_finding(const ht_overview *overview);

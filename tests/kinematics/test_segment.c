@@ -1,4 +1,4 @@
-#include "kinematics/movement.h"
+#include "kinematics/extended.h"
 #include "tests/filters/reaches.h"
 #include "tests/support/check.h"
 
@@ -184,6 +184,21 @@ static ht_series *ragged_series(ht_random *random) {
     return series;
 }
 
+static void check_extended(ht_movement *movement, const ht_series *series) {
+    g_autofree ht_submovements *found =
+        ht_submovements_find(series, movement->motion, &movement->segment);
+    ht_movement_extend(movement, found, &(ht_target){0});
+    for (size_t i = HT_FEATURE_COUNT; i < HT_MAX_FEATURES; i++)
+        assert_false(isinf(movement->features[i]));
+    if (!found)
+        return;
+    assert_in_range(found->corrective_count, 0, found->count - 1);
+    assert_true(found->primary_end_seconds <= movement->segment.offset_seconds);
+    for (int i = 0; i < found->count; i++)
+        assert_true(isfinite(found->each[i].peak_speed + found->each[i].distance_to_end +
+                             found->fit_error));
+}
+
 static void any_series_gives_numbers_or_a_reason(G_GNUC_UNUSED void **state) {
     int measured = 0;
     for (int seed = 0; seed < 20000; seed++) {
@@ -203,6 +218,8 @@ static void any_series_gives_numbers_or_a_reason(G_GNUC_UNUSED void **state) {
         for (size_t i = 0; movement && i < HT_FEATURE_COUNT; i++)
             assert_true(isfinite(movement->features[i]) || (i >= 14 && i <= 17));
         measured += movement != NULL;
+        if (movement && seed % 4 == 0)
+            check_extended(movement, subject.series);
     }
     assert_true(measured > 2000);
 }

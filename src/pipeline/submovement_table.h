@@ -1,0 +1,11 @@
+#ifndef HT_PIPELINE_SUBMOVEMENT_TABLE_H
+#define HT_PIPELINE_SUBMOVEMENT_TABLE_H
+
+#include "pipeline/outcome.h"
+
+#define HT_SUBMOVEMENTS_NAME "submovements.csv"
+
+/* A row for each piece of each movement that was decomposed. The caller frees it. */
+GString *ht_submovement_table(const GArray *outcomes);
+
+#endif
