@@ -137,8 +137,8 @@ const ht_feature *ht_feature_at(size_t index) {
     return index < HT_MAX_FEATURES ? &features[index].feature : NULL;
 }
 
-const ht_feature *ht_feature_find(const char *name) {
-    for (size_t i = 0; i < HT_MAX_FEATURES; i++)
+const ht_feature *ht_feature_find(const char *name, size_t count) {
+    for (size_t i = 0; i < count; i++)
         if (strcmp(features[i].feature.name, name) == 0)
             return &features[i].feature;
     return NULL;

@@ -35,8 +35,8 @@ static inline size_t ht_feature_count(const ht_feature_settings *settings) {
 /* The feature at `index` in the order of the columns, or NULL past the last of any set. */
 const ht_feature *ht_feature_at(size_t index);
 
-/* The feature called `name`, or NULL. */
-const ht_feature *ht_feature_find(const char *name);
+/* The feature called `name` among the first `count`, or NULL. */
+const ht_feature *ht_feature_find(const char *name, size_t count);
 
 /* Fills `values` in the order of the columns. An undefined value is NaN, and none is infinite. */
 void ht_features_compute(const ht_motion *motion, const ht_segment *segment,

@@ -123,7 +123,7 @@ static void say_features(GArray *answer, const ht_overview *overview) {
         count ? "The features that the model relied on most:" : "No single feature stands out.");
     for (size_t rank = 0; rank < count; rank++) {
         g_autofree ht_contrast *contrast = ht_contrast_new(overview, rank);
-        const ht_feature *feature = ht_feature_find(contrast->name);
+        const ht_feature *feature = ht_measured_feature(overview->input, contrast->name);
         g_autofree char *quoted = ht_quoted(contrast->name);
         g_autoptr(GString) text = g_string_new(feature ? feature->help : quoted);
         text->str[0] = g_ascii_toupper(text->str[0]);

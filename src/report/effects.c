@@ -69,7 +69,7 @@ static void append_effect(GString *page, const ht_overview *overview, int factor
                           const ht_effect *effect, ht_bar bar) {
     const ht_effects *effects = overview->input->effects;
     const char *name = effects->feature_names[effect->feature];
-    const ht_feature *feature = ht_feature_find(name);
+    const ht_feature *feature = ht_measured_feature(overview->input, name);
     const char *caution = ht_caution(overview->input, feature);
     const char *obstacle = ht_effect_obstacle(effects, factor, effect);
     ht_markup(page, "<tr><th scope=\"row\"><bdi>%s</bdi><small>%s</small>", name,

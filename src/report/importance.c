@@ -33,7 +33,7 @@ static void append_feature(GString *page, const ht_report_input *input, size_t r
                            int decimals) {
     const ht_feature_importance *item = &input->evaluation->importance[rank];
     const char *name = input->table->feature_names[item->feature];
-    const ht_feature *feature = ht_feature_find(name);
+    const ht_feature *feature = ht_measured_feature(input, name);
     ht_markup(page, "<tr><th scope=\"row\"><bdi>%s</bdi><small>%s", name,
               feature ? feature->help : "a column of the table");
     append_correlates(page, input, rank);

@@ -102,6 +102,10 @@ void ht_overview_free(ht_overview *overview) {
     g_free(overview);
 }
 
+const ht_feature *ht_measured_feature(const ht_report_input *input, const char *name) {
+    return ht_feature_find(name, input->has_extended_features ? HT_MAX_FEATURES : HT_FEATURE_COUNT);
+}
+
 const char *ht_caution(const ht_report_input *input, const ht_feature *feature) {
     if (!feature || !feature->caution)
         return NULL;

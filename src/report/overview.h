@@ -41,6 +41,9 @@ static inline const ht_movement_summary *ht_used_movement(const ht_report_trial 
     return trial->left_out ? NULL : trial->movement;
 }
 
+/* The measured feature that a column of this name holds, or NULL. */
+const ht_feature *ht_measured_feature(const ht_report_input *input, const char *name);
+
 /* The feature's caution as it holds for these data, or NULL. `feature` may be NULL. */
 const char *ht_caution(const ht_report_input *input, const ht_feature *feature);
 

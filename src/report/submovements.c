@@ -7,7 +7,7 @@
 
 enum {
     COUNT_COLUMNS = 4, /* the last is "or more" */
-    EXAMPLES = 3,
+    EXAMPLES = 4,
     FINE_POINTS = 2 * HT_CURVE_POINTS - 1,
 };
 
@@ -56,7 +56,7 @@ static void append_counts(GString *page, const ht_overview *overview) {
         "<th>Condition</th><th class=\"number\">Trials with no correction</th>"
         "<th class=\"number\">With 1</th><th class=\"number\">With 2</th>"
         "<th class=\"number\">With more</th><th class=\"number\">Mean number</th>"
-        "<th class=\"number\">Way left at the first (%s)<small>median and range</small></th>",
+        "<th class=\"number\">Distance left at the first (%s)<small>median and range</small></th>",
         overview->length_unit);
     ht_html_table_open(page, "plain", headings);
     for (size_t i = 0; i < overview->condition_count; i++)
@@ -106,24 +106,27 @@ static void append_profile(GString *page, const ht_overview *overview,
                                          y_title, lines, count + 2, .y_from_zero = true});
 }
 
-static void append_example(GString *page, const ht_overview *overview, const ht_report_trial *trial,
-                           const char *title) {
-    ht_markup(page, "<figure><h3>%s</h3>", title);
-    append_profile(page, overview, trial);
-    ht_markup(page, "<figcaption>");
+static double corrective_seconds(const ht_report_trial *trial) {
+    const ht_submovements *found = trial->submovements;
+    return found->corrective_count ? found->last_seconds - found->primary_end_seconds : 0;
+}
+
+static void append_example(GString *page, const ht_overview *overview,
+                           const ht_report_trial *trial) {
+    const ht_submovements *found = trial->submovements;
+    ht_markup(page, "<figure><h3>");
     if (trial->participant)
         ht_markup(page, "<bdi>%s</bdi> / ", trial->participant);
     ht_markup(page, "<bdi>%s</bdi>", trial->trial ? trial->trial : "The trial");
     if (trial->condition)
         ht_markup(page, " (<bdi>%s</bdi>)", trial->condition);
-    ht_markup(page, ": %s, %s.</figcaption></figure>\n",
-              ht_counted(trial->submovements->count, "piece").text,
-              ht_counted(trial->submovements->corrective_count, "correction").text);
-}
-
-static double corrective_seconds(const ht_report_trial *trial) {
-    return trial->submovements->last_seconds -
-           fmin(trial->submovements->primary_end_seconds, trial->submovements->last_seconds);
+    ht_markup(page, "</h3>");
+    append_profile(page, overview, trial);
+    ht_markup(page, "<figcaption>%s; %s", ht_counted(found->count, "piece").text,
+              ht_counted(found->corrective_count, "correction").text);
+    if (found->corrective_count)
+        ht_markup(page, ", in the last %s s", ht_fixed(corrective_seconds(trial), 2).text);
+    ht_markup(page, ".</figcaption></figure>\n");
 }
 
 static int compare_corrections(const void *first, const void *second) {
@@ -139,24 +142,26 @@ static void append_key(GString *page, const ht_pen *pen, const char *name) {
 }
 
 static void append_examples(GString *page, const ht_overview *overview) {
-    static const char *const titles[EXAMPLES] = {"10th percentile", "Median", "90th percentile"};
+    static const int percentiles[EXAMPLES] = {15, 45, 75, 95};
     g_autoptr(GPtrArray) trials = g_ptr_array_new();
     for (size_t i = 0; i < overview->input->trial_count; i++)
         if (used_pieces(&overview->input->trials[i]))
             g_ptr_array_add(trials, (void *)&overview->input->trials[i]);
     g_ptr_array_sort(trials, compare_corrections);
     ht_markup(page,
-              "<p class=\"note\">Examples, ranked by the time spent correcting. The pieces are "
-              "fitted to the positions before smoothing, so they peak a little above the "
-              "smoothed speed. The faint line is their sum.</p>\n<p class=\"legend\">");
+              "<p class=\"note\">Examples by participant / trial, from a short corrective phase to "
+              "a long one. "
+              "The pieces are fitted before smoothing, so they may peak above the smoothed speed. "
+              "The faint line is their sum.</p>\n<p class=\"legend\">");
     append_key(page, &MEASURED_PEN, "smoothed speed");
     for (int role = 0; role < HT_ROLES; role++)
         append_key(page, &ROLE_PENS[role], HT_ROLE_NAMES[role]);
-    ht_markup(page, "</p>\n<div class=\"grid three\">");
-    for (int i = 0; i < EXAMPLES; i++)
-        if (i == 1 || trials->len >= EXAMPLES)
-            append_example(page, overview,
-                           trials->pdata[lround((0.1 + 0.4 * i) * (trials->len - 1))], titles[i]);
+    ht_markup(page, "</p>\n<div class=\"grid\">");
+    for (guint i = 0; i < MIN(trials->len, EXAMPLES); i++) {
+        guint rank = trials->len > 2 * EXAMPLES ? percentiles[i] * trials->len / 100
+                                                : i * MAX(trials->len, EXAMPLES) / EXAMPLES;
+        append_example(page, overview, trials->pdata[rank]);
+    }
     ht_markup(page, "</div>\n");
 }
 

@@ -43,7 +43,7 @@ char *ht_quoted(const char *name) {
 }
 
 ht_numeral ht_unit_of_feature(const ht_overview *overview, const char *name) {
-    const ht_feature *feature = ht_feature_find(name);
+    const ht_feature *feature = ht_measured_feature(overview->input, name);
     ht_numeral result = {""};
     if (feature && g_str_has_prefix(feature->unit, "length"))
         g_snprintf(result.text, sizeof result.text, " %s%s", overview->length_unit,

@@ -129,6 +129,7 @@ def test_no_model_learns_from_the_target_unless_asked(tmp_path):
     study, out = study_with(tmp_path / "study", "object_x", [150, 250]), tmp_path / "out"
     taken = learned_from("run", study, *EXTENDED, out=out)
     assert "straightness" in taken and not {"endPointError", "object_x", "endZ"} & set(taken)
+    assert "over the path" in (out / "report.html").read_text()
     table = out / "features.csv"
     assert pd.read_csv(table).endPointError.between(1, 7).all()
     assert learned_from("classify", table, out=tmp_path / "again") == taken
@@ -141,6 +142,7 @@ def test_a_users_column_with_an_extended_name_stays_the_users(tmp_path):
     assert len(learned_from("run", study, out=out)) == 40
     assert len(learned_from("classify", out / "features.csv", out=tmp_path / "again")) == 40
     assert learned_from("run", study, "--features", "straightness", out=out) == ["straightness"]
+    assert "over the path" not in (out / "report.html").read_text()
     assert "rename it" in handtrace("features", study, *EXTENDED, expect=1).stderr
 
 

@@ -141,7 +141,7 @@ def test_the_files_are_claimed_and_the_same_on_any_threads(tmp_path):
     decomposed(tmp_path, trials, "--threads", 3)
     assert files_in(out) == alone and "submovements.csv" in record(out)["files"]
     section = alone["report.html"].decode().split('id="submovements"')[1].split("</section>")[0]
-    assert section.count("<figure") == 3 and section.count(">2<small>33.3%") == 3
+    assert section.count("<figure") == 4 and section.count(">2<small>33.3%") == 3
     handtrace("run", tmp_path / "study", "-o", out)
     assert "submovements.csv" not in files_in(out)
     assert 'id="submovements"' not in (out / "report.html").read_text()
