@@ -80,7 +80,7 @@ def extra_ms(study: Path, trials: int) -> float:
 
 
 def peer_ms(trial: Trial, truth: Array, random: Random) -> float:
-    """One fit to every sixth sample, told the number of pieces and started within 10% of the truth."""
+    """One fit to every sixth sample, told the number of pieces and started near the truth."""
     times, points = trial[0][::6], trial[1][::6]
     guess = truth * random.uniform(0.9, 1.1, truth.shape)
     guess[:, 0] = truth[:, 0] + truth[:, 1] * random.uniform(-0.1, 0.1, len(truth))

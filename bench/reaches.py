@@ -40,7 +40,7 @@ def extended_features(run: Callable[..., str], study: Path, *options: object) ->
     return pd.read_csv(io.StringIO(run("features", study, "--feature-set", "extended", *options)))
 
 
-def from_speed(speed: Callable[[Array], Array]) -> Callable[[Array], Array]:
+def from_speed(speed: Callable[[Array], Any]) -> Callable[[Array], Array]:
     """Turns a speed over phases from 0 to 3 into the share of the way covered."""
     grid = np.linspace(0, 3, 30001)
     covered = cumulative_trapezoid(speed(grid), grid, initial=0)
@@ -63,7 +63,7 @@ BELLS = {
 }
 
 # From the share of the way and a bend, the place along and across a chord of length 1.
-PATHS: dict[str, Callable[[Array, float], Array]] = {
+PATHS: dict[str, Callable[[Array, float], Any]] = {
     "straight": lambda s, bend: np.c_[s, 0 * s],
     "parabola": lambda s, bend: np.c_[s, 4 * bend * s * (1 - s)],
     "sine": lambda s, bend: np.c_[s, bend * np.sin(np.pi * s)],
@@ -104,7 +104,7 @@ def single_reach(random: Random, bell: str, path: str, flaw: str = "white") -> T
 
 
 def chain(random: Random, count: int, axes: int, noise: float) -> tuple[Trial, Array]:
-    """Ever shorter pure pieces, each overlapping the last; a row of start, duration and shift each."""
+    """A reach and its corrections, all pure; and a row of start, duration and shift for each."""
     pieces, start = np.zeros((count, 2 + axes)), 0.2
     for i, piece in enumerate(pieces):
         direction = np.eye(axes)[0] + random.normal(0, 0.4, axes)

@@ -23,6 +23,8 @@ enum {
 
 /* No voluntary submovement is briefer, and fewer steps cannot show one. */
 static const double SHORTEST_SECONDS = 0.1, SHORTEST_STEPS = 3;
+/* The step between the durations that are proposed. */
+static const double LONGER_BY = 1.6;
 /* Weak pulls towards no skew, which is otherwise hard to tell from a change of the times, and
  * towards a bow that is small beside the shift. */
 static const double SKEW_PENALTY = 1, BOW_PENALTY = 20;
@@ -358,11 +360,14 @@ static bool would_be_opposed(const ht_trace *trace, const ht_piece_fit *fit,
 double ht_piece_fit_propose(ht_piece_fitter *fitter, const ht_piece_fit *fit, ht_piece *piece) {
     const ht_trace *trace = fitter->trace;
     double seconds = trace->time_seconds[trace->count], best = 0;
+    double briefest = 1.3 * fitter->shortest_seconds;
     evaluate(fitter, fit);
-    for (double duration = 1.3 * fitter->shortest_seconds; duration < seconds; duration *= 1.6)
-        for (int place = 0; trace->onset_seconds + place * duration / 5 < trace->offset_seconds;
+    int sizes = (int)ceil(log(seconds / briefest) / log(LONGER_BY));
+    for (int size = 0; size < sizes; size++) {
+        double duration = briefest * pow(LONGER_BY, size), stride = duration / 5;
+        for (int place = 0; trace->onset_seconds + place * stride < trace->offset_seconds;
              place++) {
-            ht_piece tried = {.middle_seconds = trace->onset_seconds + place * duration / 5,
+            ht_piece tried = {.middle_seconds = trace->onset_seconds + place * stride,
                               .duration_seconds = duration};
             curve line;
             draw_curves(trace, &tried, 1, &line);
@@ -377,5 +382,6 @@ double ht_piece_fit_propose(ht_piece_fitter *fitter, const ht_piece_fit *fit, ht
                 *piece = tried;
             }
         }
+    }
     return best;
 }

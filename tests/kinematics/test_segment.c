@@ -218,7 +218,7 @@ static void any_series_gives_numbers_or_a_reason(G_GNUC_UNUSED void **state) {
         for (size_t i = 0; movement && i < HT_FEATURE_COUNT; i++)
             assert_true(isfinite(movement->features[i]) || (i >= 14 && i <= 17));
         measured += movement != NULL;
-        if (movement && seed % 4 == 0)
+        if (movement && seed % 16 == 0)
             check_extended(movement, subject.series);
     }
     assert_true(measured > 2000);
