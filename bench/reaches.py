@@ -51,7 +51,7 @@ def beta_bell(rise: float, fall: float) -> Callable[[Array], Array]:
     return from_speed(lambda p: p**rise * np.maximum(1 - p, 0) ** fall)
 
 
-BELLS = {
+BELLS: dict[str, Callable[[Array], Any]] = {
     "minimum jerk": lambda phase: minimum_jerk(phase, 0, 1),
     "beta, peak at 40%": beta_bell(2, 3),
     "beta, peak at 33%": beta_bell(2, 4),
@@ -74,7 +74,7 @@ PATHS: dict[str, Callable[[Array, float], Any]] = {
 
 
 def steady(random: Random, times: Array) -> Array:
-    return random.choice([0, 0.05, 0.2, 0.5, 1, 2]) * random.normal(size=(len(times), 2))
+    return float(random.choice([0, 0.05, 0.2, 0.5, 1, 2])) * random.normal(size=(len(times), 2))
 
 
 def tremor(random: Random, times: Array) -> Array:

@@ -183,12 +183,31 @@ static const ht_piece_fit *cheapest(const ht_trace *trace, const fit_series *ser
     return best;
 }
 
+/* A piece that stood in for others early on may be idle once they are there. Its speed is then
+ * slight. */
+static void prune(ht_piece_fitter *fitter, ht_piece_fit *fit) {
+    while (fit->count > FEW_PIECES) {
+        ht_piece_fit fewer = *fit;
+        ht_piece *slowest = &fewer.pieces[1], *last = &fewer.pieces[--fewer.count];
+        for (ht_piece *piece = slowest; piece <= last; piece++)
+            if (ht_pieces_speed(piece, 1, piece->middle_seconds) <
+                ht_pieces_speed(slowest, 1, slowest->middle_seconds))
+                slowest = piece;
+        *slowest = *last;
+        ht_piece_fit_refine(fitter, &fewer, ROUGH);
+        if (!fewer.is_plausible || fewer.misfit > fit->misfit + PIECE_COST - SKEW_COST)
+            return;
+        *fit = fewer;
+    }
+}
+
 bool ht_decompose(const ht_trace *trace, ht_piece_fit *fit) {
     g_autofree ht_piece_fitter *fitter = ht_piece_fitter_new(trace);
     g_autofree fit_series *series = g_new(fit_series, 1);
     if (!fill_series(trace, fitter, series))
         return false;
     *fit = *cheapest(trace, series);
+    prune(fitter, fit);
     simplify(trace, fitter, fit);
     return fit->count < HT_MOST_FITTED;
 }

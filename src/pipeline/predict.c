@@ -28,7 +28,7 @@ static const char **expected_names(const ht_saved_model *saved) {
 
 static const char *first_measured_input(const ht_saved_model *saved) {
     for (size_t input = 0; input < saved->input_count; input++)
-        if (ht_feature_find(saved->input_names[input]))
+        if (ht_feature_find(saved->input_names[input], HT_MAX_FEATURES))
             return saved->input_names[input];
     return NULL;
 }
@@ -171,7 +171,8 @@ static bool check_study(const job *work, const ht_study *study, const ht_setting
         return ht_fail_usage(error, "%s is part of the study; give -o another name", output);
     for (size_t input = 0; input < work->saved->input_count; input++) {
         const char *name = work->saved->input_names[input];
-        if (!ht_feature_find(name) && ht_header_find(study->table->header, name) == HT_NO_COLUMN &&
+        if (!ht_feature_find(name, ht_feature_count(&settings->features)) &&
+            ht_header_find(study->table->header, name) == HT_NO_COLUMN &&
             !(settings->splitting.is_wanted && ht_found_adds_column(name)))
             return ht_fail(error,
                            "%s: the model needs '%s', which is no measured feature; add that "
