@@ -1,6 +1,7 @@
 #include "kinematics/piece.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 ht_piece_progress ht_piece_progress_at(const ht_piece *piece, double seconds) {
     double start = piece->skew[HT_SKEW_START], end = piece->skew[HT_SKEW_END];
@@ -36,7 +37,11 @@ void ht_piece_add_position(const ht_piece *piece, double seconds, double sum[HT_
 }
 
 static void add_velocity(const ht_piece *piece, double seconds, double sum[HT_MAX_AXES]) {
-    ht_piece_progress at = ht_piece_progress_at(piece, seconds);
+    bool is_skewed = piece->skew[HT_SKEW_START] != 0 || piece->skew[HT_SKEW_END] != 0 ||
+                     piece->skew[HT_SKEW_LEAN] != 0;
+    ht_piece_progress at =
+        is_skewed ? ht_piece_progress_at(piece, seconds)
+                  : ht_minimum_jerk(ht_piece_phase(piece, seconds), 1 / piece->duration_seconds);
     for (int axis = 0; axis < HT_MAX_AXES; axis++)
         sum[axis] +=
             at.per_second * (piece->shift[axis] + ht_bow_slope(0, at.share) * piece->bow[0][axis] +

@@ -67,7 +67,9 @@ ht_piece_fitter *ht_piece_fitter_new(const ht_trace *trace) {
     return fitter;
 }
 
-static double sum_of_products(const double *a, const double *b, int first, int end) {
+static inline double sum_of_products(const double *a, const double *b, int first, int end) {
+    if (first >= end)
+        return 0;
     double sums[4] = {0};
     int i = first;
     for (; i + 4 <= end; i += 4)
@@ -99,8 +101,9 @@ static inline void curve_values(const ht_piece *piece, double seconds, int count
     }
 }
 
-/* The whitened steps of the piece's first `count` curves. */
-static inline void draw_curves(const ht_trace *trace, const ht_piece *piece, int count,
+/* The whitened steps of the piece's first `count` curves. Those of the skew stay empty unless it
+ * `skews`. */
+static inline void draw_curves(const ht_trace *trace, const ht_piece *piece, int count, bool skews,
                                curve *curves) {
     int first = ht_trace_step_at(trace, ht_piece_start(piece));
     int end = MIN(ht_trace_step_at(trace, ht_piece_end(piece)) + 1, trace->count);
@@ -115,7 +118,8 @@ static inline void draw_curves(const ht_trace *trace, const ht_piece *piece, int
     }
     for (int c = 0; c < count; c++) {
         curves[c].first = first;
-        curves[c].end = ht_trace_whiten(trace, curves[c].values, first, end);
+        bool is_used = skews || c % SKEWED_CURVES < PURE_CURVES;
+        curves[c].end = is_used ? ht_trace_whiten(trace, curves[c].values, first, end) : first;
     }
 }
 
@@ -145,12 +149,13 @@ static double evaluate(ht_piece_fitter *fitter, const ht_piece_fit *fit) {
     const ht_piece *first = fit->pieces;
     for (int axis = 0; axis < trace->axes; axis++)
         memcpy(fitter->residual[axis], trace->whitened[axis], trace->count * sizeof(double));
-    draw_curves(trace, first, FIRST_CURVES, fitter->curves);
+    draw_curves(trace, first, FIRST_CURVES, fit->may_skew, fitter->curves);
     for (int bow = 0; bow < HT_BOWS; bow++)
         subtract(fitter, &fitter->curves[bow_curve(bow)], first->bow[bow]);
     for (int i = 0; i < fit->count; i++) {
         if (i > 0)
-            draw_curves(trace, &fit->pieces[i], PURE_CURVES, fitter->curves + first_curve(i));
+            draw_curves(trace, &fit->pieces[i], PURE_CURVES, false,
+                        fitter->curves + first_curve(i));
         subtract(fitter, &fitter->curves[first_curve(i)], fit->pieces[i].shift);
     }
     double misfit = SKEW_PENALTY * sum_of_products(first->skew, first->skew, 0, HT_SKEWS);
@@ -370,7 +375,7 @@ double ht_piece_fit_propose(ht_piece_fitter *fitter, const ht_piece_fit *fit, ht
             ht_piece tried = {.middle_seconds = trace->onset_seconds + place * stride,
                               .duration_seconds = duration};
             curve line;
-            draw_curves(trace, &tried, 1, &line);
+            draw_curves(trace, &tried, 1, false, &line);
             double square = sum_of_products(line.values, line.values, line.first, line.end);
             for (int axis = 0; axis < trace->axes; axis++)
                 tried.shift[axis] =

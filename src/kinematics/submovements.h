@@ -38,8 +38,8 @@ typedef struct {
     ht_submovement each[]; /* in the order of their peaks */
 } ht_submovements;
 
-/* `motion` was made from `series`. NULL for a movement with too few samples or too many pieces.
- * Runs on the calling thread. The caller frees the result with g_free. */
+/* `motion` was made from `series`. NULL for a movement with too few samples, too many pieces or
+ * over 15 s. Runs on the calling thread. The caller frees the result with g_free. */
 ht_submovements *ht_submovements_find(const ht_series *series, const ht_motion *motion,
                                       const ht_segment *segment);
 

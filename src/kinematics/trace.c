@@ -8,6 +8,8 @@
 #include "kinematics/piece.h"
 
 static const double BIN_SECONDS = 0.012, REST_SECONDS = 0.4, MARGIN_SECONDS = 0.08;
+/* In a longer movement the steps would be too far apart to show its corrections. */
+static const double LONGEST_SECONDS = 15;
 /* How fast the hand may stray, as shares of its present and its peak speed. */
 static const double STRAY_OF_SPEED = 0.08, STRAY_OF_PEAK = 0.003;
 static const double STRAY_TIME_SHARE = 0.1, SLOW_REACH_SECONDS = 0.8;
@@ -197,7 +199,7 @@ ht_trace *ht_trace_new(const ht_series *series, const ht_motion *motion,
     fill_bins(series, motion, from, to, width, &moving);
     fill_bins(series, motion, from - fmin(REST_SECONDS, HT_MOST_STEPS * width), from, width,
               &resting);
-    if (moving.count <= FEWEST_STEPS)
+    if (moving.count <= FEWEST_STEPS || to - from > LONGEST_SECONDS)
         return NULL;
     g_autofree ht_trace *trace = g_new0(ht_trace, 1);
     trace->count = moving.count - 1;

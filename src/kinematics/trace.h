@@ -25,8 +25,8 @@ typedef struct {
     double whitened[HT_MAX_AXES][HT_MOST_STEPS];
 } ht_trace;
 
-/* `motion` was made from `series`. NULL if the movement has too few samples, or goes nowhere. The
- * caller frees the result with g_free. */
+/* `motion` was made from `series`. NULL if the movement has too few samples, is too long, or goes
+ * nowhere. The caller frees the result with g_free. */
 ht_trace *ht_trace_new(const ht_series *series, const ht_motion *motion, const ht_segment *segment);
 
 /* Multiplies by L⁻¹, which makes the errors independent and of variance 1. The values are taken as

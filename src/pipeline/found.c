@@ -96,6 +96,7 @@ static ht_outcome *end_row(const listing *list, ht_outcome *from) {
     from->start = NULL;
     from->losses = NULL;
     from->measurement = NULL;
+    from->submovements = NULL;
     g_array_append_val(list->found->outcomes, moved);
     return HT_OUTCOME(list->found->outcomes, table->rows - 1);
 }

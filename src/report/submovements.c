@@ -173,11 +173,10 @@ void ht_section_submovements(GString *page, const ht_overview *overview) {
               "them all.</p>\n");
     size_t missing = overview->movement_count - ht_decomposed_count(overview->input);
     if (missing)
-        ht_markup(
-            page,
-            "<p class=\"warning\">Not counted here: %s with too few samples, or with more than "
-            "%d pieces.</p>\n",
-            ht_counted(missing, "trial").text, HT_MOST_SUBMOVEMENTS);
+        ht_markup(page,
+                  "<p class=\"warning\">Not counted here: %s with too few samples, more than "
+                  "%d pieces, or over 15 s of movement.</p>\n",
+                  ht_counted(missing, "trial").text, HT_MOST_SUBMOVEMENTS);
     append_counts(page, overview);
     append_examples(page, overview);
 }

@@ -127,10 +127,21 @@ def test_what_cannot_be_decomposed_is_empty_and_counted(tmp_path):
     random = np.random.default_rng(6)
     few = np.arange(5.0), np.outer([0, 1, 5, 9, 10], [1, 1])
     trials = [few, chain(random, 20, 2, 0.05)[0], chain(random, 2, 2, 0.05)[0]]
+    trials.append((20 * trials[2][0], trials[2][1]))
     features, pieces = decomposed(tmp_path, trials, "--segment", "none")
-    assert list(features[COUNT].isna()) == [True, True, False]
+    assert list(features[COUNT].isna()) == [True, True, False, True]
     assert features.straightness.notna().all() and set(pieces.trial) == {2}
-    assert "Not counted here: 2 trials" in (tmp_path / "out" / "report.html").read_text()
+    assert "Not counted here: 3 trials" in (tmp_path / "out" / "report.html").read_text()
+
+
+def test_each_reach_of_a_long_recording_has_its_own_pieces(tmp_path):
+    cycle = [(0, 0.4, 400), (0.36, 0.2, 30), (1.2, 0.5, -430)]
+    planted = [[at + start, *rest, 0] for at in (0.5, 3, 5.5) for start, *rest in cycle]
+    times = np.arange(0, 8, 0.01)
+    recording = times, sum_of_pieces(times, np.array(planted))
+    features, pieces = decomposed(tmp_path, [recording], "--split-trials")
+    assert list(pieces.trial) == list(features.trial.repeat(2))
+    assert list(pieces.start_time) == pytest.approx([0.5, 0.86, 3, 3.36, 5.5, 5.86], abs=0.01)
 
 
 def test_the_files_are_claimed_and_the_same_on_any_threads(tmp_path):
