@@ -37,6 +37,9 @@ static void say_model(ht_prose *prose, const ht_model_score *model) {
                settings->mlp_solver);
     else if (strcmp(model->name, "xgboost") == 0)
         ht_say(prose, " (%d rounds)", settings->xgboost_rounds);
+    else if (strcmp(model->name, "hmm") == 0)
+        ht_say(prose, " (%s%son each movement's displacements in place of the features)",
+               is_tuned ? "" : ht_prose_option(prose, "hmm-states"), is_tuned ? "" : " states, ");
     else if (is_knn && !is_tuned)
         ht_say(prose, " (k = %d)", settings->neighbours);
 }
@@ -99,8 +102,10 @@ static void say_validation(ht_prose *prose, const ht_evaluation *evaluation) {
         ht_say(prose, " (by %s)", overview->group_column);
     ht_say(prose, ", and every step was fitted on the training folds alone. ");
     say_permutations(prose, evaluation, unit);
+    const char *pair_chains = ht_prose_option(prose, "pair-transforms");
     if (evaluation->pair_count)
-        ht_say(prose, "Each pair of levels was also classified on its own%s. ",
+        ht_say(prose, "Each pair of levels was also classified on its own%s%s%s%s. ",
+               *pair_chains ? " (transforms: " : "", pair_chains, *pair_chains ? ")" : "",
                isnan(evaluation->p_value)
                    ? ""
                    : ", with p-values corrected over all pairs and classifiers");
@@ -109,7 +114,7 @@ static void say_validation(ht_prose *prose, const ht_evaluation *evaluation) {
                "For comparison, the classifiers were also scored on one random split that held out "
                "%s regardless of %s. ",
                ht_counted(evaluation->split_trials, "trial").text, overview->group_noun);
-    if (evaluation->verdict == HT_VERDICT_TOLD_APART)
+    if (evaluation->verdict == HT_VERDICT_TOLD_APART && evaluation->importance)
         ht_say(prose, "Feature importance was estimated by permuting features in held-out trials, "
                       "alone and together with their correlates. ");
 }
@@ -147,6 +152,15 @@ static void say_effects(ht_prose *prose, const ht_effects *effects) {
            ht_cite(prose, HT_WORK_BENJAMINI));
 }
 
+static void say_clusters(ht_prose *prose, const ht_subpaths *found) {
+    const char *unit = prose->overview->length_unit;
+    ht_say(prose,
+           "Stretches of path that trials shared were described by partition-and-group clustering "
+           "(detail %s %s, radius %s %s, at least %d trials a cluster). ",
+           ht_significant(found->chosen.detail, 3).text, unit,
+           ht_significant(found->chosen.radius, 3).text, unit, found->chosen.least_paths);
+}
+
 void ht_say_statistics(ht_prose *prose) {
     const ht_report_input *input = prose->overview->input;
     if (input->evaluation) {
@@ -155,4 +169,6 @@ void ht_say_statistics(ht_prose *prose) {
     }
     if (input->effects && input->effects->test_count)
         say_effects(prose, input->effects);
+    if (input->subpaths)
+        say_clusters(prose, input->subpaths);
 }

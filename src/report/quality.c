@@ -62,6 +62,6 @@ void ht_section_quality(GString *page, const ht_overview *overview) {
               "those of the movements that were used.</p>\n",
               has_frames ? "Lost frames are counted over whole tracks, left-out trials included. "
                          : "");
-    ht_append_smoothing(page, overview->input);
     ht_append_clocks(page, overview->input);
+    ht_append_smoothing(page, overview->input);
 }

@@ -11,6 +11,7 @@ typedef struct {
     int *groups; /* per point */
     ht_pen *pens;
     size_t count;
+    bool by_group; /* so the section's legend does not hold */
 } marking;
 
 static void marking_clear(marking *marks) {
@@ -23,7 +24,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(marking, marking_clear)
 static marking mark_conditions(const ht_overview *overview) {
     const ht_embedding *embedding = overview->input->embedding;
     size_t count = overview->condition_count;
-    marking marks = {g_new0(int, embedding->count), g_new(ht_pen, count), count};
+    marking marks = {g_new0(int, embedding->count), g_new(ht_pen, count), count, false};
     for (size_t group = 0; group < count; group++) {
         marks.pens[group] = overview->conditions[group].pen;
         for (size_t i = 0; i < embedding->count; i++)
@@ -37,7 +38,8 @@ static marking mark_conditions(const ht_overview *overview) {
 /* Their marks start where the conditions' end, so that the legend is not taken for theirs. */
 static marking mark_participants(const ht_report_input *input, size_t taken) {
     const ht_embedding *embedding = input->embedding;
-    marking marks = {g_new(int, embedding->count), g_new(ht_pen, embedding->count + taken), taken};
+    marking marks = {g_new(int, embedding->count), g_new(ht_pen, embedding->count + taken), taken,
+                     true};
     const int *groups = input->table->groups;
     for (size_t i = 0; i < embedding->count; i++) {
         size_t first = 0;
@@ -88,6 +90,9 @@ static void append_figure(GString *page, const ht_overview *overview, ht_view vi
         places->values, marks->groups, places->rows,
         marks->pens,    marks->count,  .same_scale = view == HT_VIEW_PCA || view == HT_VIEW_TSNE};
     ht_markup(page, "<figure><h3>%s</h3>", title);
+    if (marks->by_group)
+        ht_markup(page, "<p class=\"legend exported\"><span>Marked by %s</span></p>",
+                  overview->group_noun);
     size_t far = ht_plot_scatter(page, &chart), missing = 0;
     for (size_t i = 0; i < places->rows; i++)
         missing += isnan(HT_AT(places, i, 0)) || isnan(HT_AT(places, i, 1));

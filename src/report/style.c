@@ -1,5 +1,8 @@
 #include "report/style.h"
 
+/* On a phone, each row of these tables becomes several lines. */
+#define STACKED ":is(.scores,.importance,.effects,.pairs)"
+
 const char ht_report_style[] =
     "*{box-sizing:border-box}\n"
     "body{max-width:60rem;margin:0 auto;padding:2.2rem 1.5rem 3rem;background:#fff;color:#1c2530;"
@@ -85,19 +88,28 @@ const char ht_report_style[] =
     ".sheet b{display:block;color:#1c2530}\n"
     ".methods{padding:.8rem 1.1rem;border:1px solid #e2e6eb;border-radius:8px}\n"
     ".cited{margin:.2rem 0;padding-left:1.5em;text-indent:-1.5em}\n"
+    ".legend.exported{display:none}\n"
     ".dark{color:#fff}\n"
     "summary{margin:.6rem 0;color:#08519c;cursor:pointer}\n"
     ".settings code{display:inline-block;margin:.15rem 0;padding:.05rem .45rem;border-radius:4px;"
     "background:#f4f6f8;font-size:.8rem}\n"
     "@media(max-width:36rem){body{padding:1.2rem .9rem}h1{font-size:1.35rem}"
-    "#answer{padding:.8rem .9rem}#answer h2{font-size:1.2rem}th,td{padding-inline:.3rem}"
-    ".scores tr,.importance tr{display:flex;flex-wrap:wrap;align-items:center;border-bottom:1px "
-    "solid #e2e6eb}"
-    ":is(.scores,.importance) :is(th,td){flex:1;min-width:0;padding:.2rem .5rem .2rem 0;border:0}"
-    ":is(.scores,.importance) tr>:first-child{flex:100%}"
-    ":is(.scores,.importance) thead tr>:first-child{display:none}"
-    ":is(.scores,.importance) .number{flex:none;min-width:3.6rem;padding-right:0}"
-    ".score .note{display:block}.quality{font-size:.8rem}}\n"
+    "#answer{padding:.8rem .9rem}#answer h2{font-size:1.2rem}th,td{padding-inline:.3rem}" STACKED
+    " tr{display:flex;flex-wrap:wrap;align-items:center;gap:0 .7rem;border-bottom:1px solid "
+    "#e2e6eb}" STACKED " :is(th,td){flex:1;min-width:0;padding:.2rem 0;border:0}" STACKED
+    " tr>:first-child{flex:100%}" STACKED " thead tr>:first-child{display:none}" STACKED
+    " .number{flex:none;width:auto;min-width:3.6rem}"
+    ".effects{table-layout:auto;min-width:0}.effects tr>:nth-child(2){flex:100%}"
+    ".effects thead tr>:nth-child(2){display:none}.effects tr>.number:nth-child(4){width:6rem}"
+    ".scores .score{flex:100%}.scores thead{display:none}.scores td.number{flex:1;text-align:left}"
+    ".scores td::before{color:#55606e}.scores .score::before{content:'Balanced accuracy '}"
+    ".scores .score+.score::before{content:'Accuracy '}.scores td.number::before{content:'p '}"
+    ".scores td.number+td.number::before{content:'p corrected '}"
+    ".pairs tr>:nth-child(2){flex:100%}.pairs thead tr>:nth-child(2){display:none}"
+    ".pairs tr>.number{flex:1}.pairs td.number{white-space:normal}"
+    ".pairs .score::before{content:'Balanced accuracy ';color:#55606e}"
+    ".candidates{font-size:.78rem}.candidates tbody th{min-width:6em}"
+    ".score .note{display:block}.quality{font-size:.8rem}.methods{padding:0;border:0}}\n"
     "@media print{html{font-size:13px}body{padding:0;font-size:1rem}nav{display:none}"
     ".scroll{overflow:visible}#trials ::details-content{content-visibility:visible}"
     "h2+p{break-after:avoid}}\n";

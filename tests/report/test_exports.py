@@ -55,6 +55,11 @@ def test_every_chart_is_a_figure_with_its_legend_and_axes(out):
     assert set(record(out)["files"]) == set(files_in(out)) - {"run.json"}
 
 
+def test_a_chart_by_participant_does_not_get_the_conditions_legend(out):
+    words = texts(out / "figures/scatter-t-sne-by-participant.svg")
+    assert "Marked by participant" in words and "target" not in words
+
+
 def test_a_bar_ends_at_its_score_on_the_drawn_scale(out):
     root = ElementTree.parse(out / "figures/scores.svg")
     ticks = {t.text: float(t.get("x")) for t in root.findall(".//*[@class='x-tick']")[:6]}

@@ -10,6 +10,8 @@ enum {
     MARGIN = 6,
     LINE_HEIGHT = 16,
     LEAST_TITLE_WIDTH = 400,
+    KEY_LINE = 24,
+    KEY_GAP = 5,
     MOST_NAME_BYTES = 80,
 };
 
@@ -27,28 +29,46 @@ static void draw_lines(ht_drawing *drawing, const char *text, ht_type type) {
     drawing->height += 4;
 }
 
+/* Makes room for an entry of the legend after `*x`, writes its text, and gives its left edge. */
+static double add_key(ht_drawing *drawing, double *x, double indent, const ht_node *label) {
+    g_autofree char *text = ht_node_text(label);
+    ht_type type = {11, ht_node_is(label, "b"), HT_INK};
+    double width = indent + ht_text_width(text, type);
+    if (*x == 0 || *x + width > drawing->width) {
+        *x = 0;
+        drawing->height += LINE_HEIGHT;
+    }
+    double left = *x;
+    ht_draw_text(drawing, left + indent, drawing->height - 2, "start", type, text);
+    *x += width + 10;
+    return left;
+}
+
 static void draw_legend(ht_drawing *drawing, const ht_node *legend) {
-    double x = 0, room = drawing->width;
-    drawing->height += 4;
+    double x = 0;
     for (const ht_node *item = legend->first; item; item = item->next) {
         if (item->text)
             continue;
         const ht_node *swatch = ht_node_find(item, "svg");
         const char *stated = swatch ? ht_node_attribute(swatch, "width") : NULL;
-        double indent = stated ? g_ascii_strtod(stated, NULL) + 5 : 0;
-        g_autofree char *text = ht_node_text(item);
-        ht_type type = {11, ht_node_is(item, "b"), HT_INK};
-        double width = indent + ht_text_width(text, type);
-        if (x > 0 && x + width > room) {
-            x = 0;
-            drawing->height += LINE_HEIGHT;
-        }
+        double width = stated ? g_ascii_strtod(stated, NULL) : 0;
+        double left = add_key(drawing, &x, stated ? width + KEY_GAP : 0, item);
         if (stated)
-            ht_draw_inset(drawing, swatch, x, drawing->height + 2, indent - 5, 10);
-        ht_draw_text(drawing, x + indent, drawing->height + type.size, "start", type, text);
-        x += width + 10;
+            ht_draw_inset(drawing, swatch, left, drawing->height - 11, width, 10);
     }
-    drawing->height += LINE_HEIGHT;
+}
+
+/* For a chart that has no legend on the page. */
+static void draw_line_names(ht_drawing *drawing, const ht_node *chart) {
+    double x = 0;
+    for (const ht_node *line = chart; (line = ht_node_next(chart, line, ".bold"));) {
+        double left = add_key(drawing, &x, KEY_LINE + KEY_GAP, line);
+        ht_markup(
+            drawing->svg,
+            "<path d=\"M%s %sh%d\" stroke=\"%s\" stroke-dasharray=\"%s\" stroke-width=\"3.5\"/>",
+            ht_fixed(left, 1).text, ht_fixed(drawing->height - 6, 1).text, KEY_LINE,
+            ht_node_attribute(line, "stroke"), ht_node_attribute(line, "stroke-dasharray"));
+    }
 }
 
 static void draw_chart(ht_drawing *drawing, const ht_node *chart, const ht_node *legend) {
@@ -60,6 +80,8 @@ static void draw_chart(ht_drawing *drawing, const ht_node *chart, const ht_node 
     drawing->height += box[3];
     if (legend)
         draw_legend(drawing, legend);
+    else
+        draw_line_names(drawing, chart);
 }
 
 static GString *document_of(const ht_drawing *drawing, const char *title) {
