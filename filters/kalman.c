@@ -8,8 +8,9 @@
 
 #include "filters/derivative.h"
 
-/* The first state's variance, in measurement variances: wide enough to pull on nothing. */
-static const double UNKNOWN = 1e8;
+/* The first state's variance, in measurement variances: wide enough to pull on nothing. Where the
+ * samples cannot tell velocity from acceleration, the narrower one yields. */
+static const double UNKNOWN = 1e8, UNKNOWN_ACCELERATION = 1e6;
 
 typedef struct {
     double xx, xv, xa, vv, va, aa;
@@ -51,7 +52,8 @@ static covariance observe(covariance p, double weight, double noise) {
 static void run_forwards(const ht_stretch *stretch, double radians, double noise,
                          forecast *forecasts, double *surprises) {
     const double *time = stretch->time_seconds;
-    covariance p = {.xx = UNKNOWN * noise, .vv = UNKNOWN * noise, .aa = UNKNOWN * noise};
+    covariance p = {
+        .xx = UNKNOWN * noise, .vv = UNKNOWN * noise, .aa = UNKNOWN_ACCELERATION * noise};
     state states[HT_MAX_AXES] = {0};
     for (int axis = 0; axis < stretch->axes; axis++)
         states[axis].x = stretch->position[axis][0];

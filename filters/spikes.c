@@ -89,7 +89,10 @@ static bool is_spike(const ht_motion *motion, const size_t *known, size_t count,
 static void replace_at_edge(ht_motion *motion, const size_t *edge, ptrdiff_t inwards) {
     size_t index = edge[0], near = edge[inwards], middle = edge[2 * inwards];
     size_t far = edge[3 * inwards];
-    if (2 * fabs(motion->time_seconds[near] - motion->time_seconds[index]) > MAX_SINGLE_SECONDS)
+    const double *time = motion->time_seconds;
+    double seconds = fabs(time[near] - time[index]);
+    /* Samples of nearly one time give no line to extend. */
+    if (2 * seconds > MAX_SINGLE_SECONDS || 4 * fabs(time[far] - time[near]) < seconds)
         return;
     double pace =
         ht_motion_distance(motion, near, middle) + ht_motion_distance(motion, middle, far);

@@ -87,7 +87,7 @@ def test_fir_agrees_with_scipy_with_and_without_its_delay(tmp_path, count, optio
 def rauch_tung_striebel(times, values, cutoff):
     radians = 2 * np.pi * cutoff
     noise = 1 / (radians * np.diff(times).mean())
-    state, spread, kept = np.array([values[0], 0, 0]), 1e8 * noise * np.eye(3), []
+    state, spread, kept = np.array([values[0], 0, 0]), noise * np.diag([1e8, 1e8, 1e6]), []
     for h, value in zip(radians * np.diff(times, prepend=times[0]), values):
         move = np.array([[1, h, h * h / 2], [0, 1, h], [0, 0, 1]])
         jerk = [[h**5 / 20, h**4 / 8, h**3 / 6], [h**4 / 8, h**3 / 3, h * h / 2]]

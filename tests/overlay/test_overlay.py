@@ -15,14 +15,6 @@ CYAN, GREEN, RED = (34, 211, 255), (125, 255, 90), (255, 82, 71)
 RING_RADIUS = 8
 
 
-@pytest.fixture(autouse=True)
-def allow_font_cache(monkeypatch, tmp_path_factory):
-    """Fontconfig keeps its tables by offsets, which the leak checker takes for lost memory."""
-    rules = tmp_path_factory.mktemp("leaks") / "allowed"
-    rules.write_text("leak:libfontconfig\n")
-    monkeypatch.setenv("LSAN_OPTIONS", f"suppressions={rules}:print_suppressions=0")
-
-
 @pytest.fixture(scope="module")
 def video(tmp_path_factory):
     return film(tmp_path_factory.mktemp("discs") / "discs.mkv", upper_hidden=range(34, FRAMES))

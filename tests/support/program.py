@@ -9,6 +9,8 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("HANDTRACE", ROOT / "build" / "handtrace")).resolve()
 SHARED = ROOT.parent / "shared" / "data"
+ALLOWED_LEAKS = ROOT / "tests" / "support" / "allowed_leaks.txt"
+os.environ["LSAN_OPTIONS"] = f"suppressions='{ALLOWED_LEAKS}':print_suppressions=0"
 
 
 def handtrace(*arguments, expect=0, **options):
