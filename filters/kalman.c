@@ -52,8 +52,11 @@ static covariance observe(covariance p, double weight, double noise) {
 static void run_forwards(const ht_stretch *stretch, double radians, double noise,
                          forecast *forecasts, double *surprises) {
     const double *time = stretch->time_seconds;
-    covariance p = {
-        .xx = UNKNOWN * noise, .vv = UNKNOWN * noise, .aa = UNKNOWN_ACCELERATION * noise};
+    /* The briefer the stretch, the less it says of the derivatives, and the wider they start. */
+    double span = fmin(radians * (time[stretch->count - 1] - time[0]), 1), square = span * span;
+    covariance p = {.xx = UNKNOWN * noise,
+                    .vv = UNKNOWN * noise / square,
+                    .aa = UNKNOWN_ACCELERATION * noise / (square * square)};
     state states[HT_MAX_AXES] = {0};
     for (int axis = 0; axis < stretch->axes; axis++)
         states[axis].x = stretch->position[axis][0];
