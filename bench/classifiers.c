@@ -4,7 +4,8 @@
  *
  * TABLE holds doubles, row after row: class, group, then COLUMNS features. `fit` prints the CPU
  * seconds that the first model takes to scale, prepare and fit all rows, and those of the fit
- * alone, which is all that a shuffle repeats. `evaluate` prints the CPU seconds, the p-value, the
+ * alone, which is all that a shuffle repeats, and of predicting the same rows.
+ * `evaluate` prints the CPU seconds, the p-value, the
  * shuffles done, and each model's balanced accuracy. */
 #include "classifiers/evaluate.h"
 #include "classifiers/scaling.h"
@@ -29,7 +30,11 @@ static bool time_fit(const ht_labelled_rows *table, const ht_evaluation_settings
     double prepared_at = cpu_seconds();
     void *fitted =
         list.models[0]->fit(prepared, table->classes, table->class_count, &(ht_random){1});
-    printf("%f %f\n", cpu_seconds() - start, cpu_seconds() - prepared_at);
+    double fitted_at = cpu_seconds();
+    g_autofree int *predicted = g_new(int, scaled->rows);
+    g_autoptr(ht_matrix) support = ht_matrix_new(scaled->rows, table->class_count);
+    list.models[0]->predict(fitted, scaled, predicted, support);
+    printf("%f %f %f\n", fitted_at - start, fitted_at - prepared_at, cpu_seconds() - fitted_at);
     list.models[0]->free_fitted(fitted);
     list.models[0]->free_prepared(prepared);
     return true;
