@@ -78,12 +78,20 @@ def test_a_model_of_every_kind_is_kept():
     assert {json.loads(path.read_text())["model"] for path in KEPT.glob("*.json")} == set(names)
 
 
-@pytest.mark.parametrize("path", sorted(KEPT.glob("*.json")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", sorted({*KEPT.glob("*.json")} - {KEPT / "hmm.json"}), ids=lambda path: path.stem
+)
 def test_models_of_format_1_predict_as_they_did(path):
     rows = pd.DataFrame(rows_of(handtrace("predict", path, KEPT / "rows.csv").stdout))
     assert list(rows.predicted) == list(rows.planted)
     support = rows.support_b.astype(float).values
     assert support == pytest.approx(rows[f"then_{path.stem}"].astype(float).values, abs=1e-4)
+
+
+def test_a_model_of_sequences_of_format_1_predicts_as_it_did():
+    [row] = rows_of(handtrace("predict", KEPT / "hmm.json", KEPT / "track.csv").stdout)
+    assert row["predicted"] == "far"
+    assert float(row["support_far"]) == pytest.approx(0.994381, abs=1e-4)
 
 
 def test_other_line_ends_and_layout_do_no_harm(tmp_path):

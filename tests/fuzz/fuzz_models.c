@@ -6,14 +6,21 @@
 
 #include <math.h>
 
+/* As rows of features, or as the steps of one sequence. */
 static void apply(const ht_saved_model *saved) {
-    const double values[] = {0, NAN, -1e300, 2.5};
-    g_autoptr(ht_matrix) rows = ht_matrix_new(G_N_ELEMENTS(values), saved->input_count);
+    const double values[] = {0, 2.5, NAN, -1e300};
+    bool is_sequence = ht_model_reads_sequences(saved->model);
+    g_autoptr(ht_matrix) rows = is_sequence ? ht_matrix_new(2, saved->sequence_columns)
+                                            : ht_matrix_new(4, saved->input_count);
     for (size_t i = 0; i < rows->rows * rows->columns; i++)
         rows->values[i] = values[i / rows->columns];
-    int classes[G_N_ELEMENTS(values)];
-    g_free(ht_saved_model_predict(saved, rows, 1, classes));
-    for (size_t row = 0; row < rows->rows; row++)
+    int classes[G_N_ELEMENTS(values)] = {0};
+    g_autoptr(ht_matrix) support = is_sequence ? ht_matrix_new(1, saved->class_count)
+                                               : ht_saved_model_predict(saved, rows, 1, classes);
+    if (is_sequence)
+        saved->model->predict_sequences(saved->fitted, (const ht_matrix *[]){rows}, 1, classes,
+                                        support);
+    for (size_t row = 0; row < G_N_ELEMENTS(classes); row++)
         g_assert_true(classes[row] >= 0 && classes[row] < saved->class_count);
     ht_settings settings;
     ht_origin_settings(saved->origin, &settings, &(ht_error){0});
