@@ -39,7 +39,10 @@ def simulate(design: Design, random: np.random.Generator) -> pd.DataFrame:
     """The first features rise by 1.5 over the levels. Features correlate by 0.5."""
 
     def noise(rows: int) -> NDArray[np.float64]:
-        return (random.normal(size=(rows, FEATURES)) + random.normal(size=(rows, 1))) / np.sqrt(2)
+        spread = 0.5**0.5
+        values = random.normal(0, spread, (rows, FEATURES))
+        values += random.normal(0, spread, (rows, 1))
+        return values
 
     levels = len(design.spreads)
     who, level = np.divmod(np.arange(design.people * levels), levels)

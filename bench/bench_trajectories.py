@@ -74,9 +74,8 @@ def peer_accuracy(study: Path) -> float:
             own = [steps[i] for i in training.index[training.route == route]]
             model.fit(own, max_iterations=3, transition_pseudocount=0.1, use_pseudocount=True)
         for i, route in trials.route[trials.participant == person].items():
-            hits.append(
-                route == max(models, key=lambda name: models[name].log_probability(steps[i]))
-            )
+            scores = {name: float(own.log_probability(steps[i])) for name, own in models.items()}
+            hits.append(scores[route] == max(scores.values()))
     return float(np.mean(hits))
 
 

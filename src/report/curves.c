@@ -93,7 +93,7 @@ bool ht_mean_curves_band(const ht_mean_curves *all, int level, const ht_curves *
     double reach = NAN, reach_count = 0;
     for (int point = 0; point < HT_CURVE_POINTS; point++) {
         int before = MAX(point - DIRECTION_REACH, 0), after = MIN(point + DIRECTION_REACH, LAST);
-        double angle = up < HT_MAX_AXES ? atan2(y[after] - y[before], x[after] - x[before]) : 0;
+        double angle = up < HT_MAX_AXES ? atan2f(y[after] - y[before], x[after] - x[before]) : 0;
         double normal_x = -sin(angle), normal_y = cos(angle);
         ht_moments offsets = {0};
         for (size_t unit = 0; unit < all->units->rows; unit++)

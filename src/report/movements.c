@@ -272,7 +272,8 @@ void ht_section_movements(GString *page, const ht_overview *overview) {
     g_autofree int *conditions = g_new(int, overview->used);
     trial_set trials = {overview, {0}, movements, participants, conditions, .in_depth = true};
     gather_trials(&trials);
-    g_autoptr(ht_matrix) curves = trials.curves = ht_curves_matrix(movements, overview->used);
+    g_autoptr(ht_matrix) curves = ht_curves_matrix(movements, overview->used);
+    trials.curves = curves;
 
     const ht_crossing *crossing = &trials.crossing;
     const char *label = overview->input->label_name;

@@ -20,6 +20,10 @@ static const struct {
         {"Cleveland, 1979",
          "Cleveland, W. S. (1979). Robust locally weighted regression and smoothing scatterplots. "
          "Journal of the American Statistical Association, 74(368), 829-836."},
+    [HT_WORK_LEE] = {"Lee, Han & Whang, 2007",
+                     "Lee, J.-G., Han, J., & Whang, K.-Y. (2007). Trajectory clustering: A "
+                     "partition-and-group framework. Proceedings of the 2007 ACM SIGMOD "
+                     "International Conference on Management of Data, 593-604."},
     [HT_WORK_MIKHEEV] =
         {"Mikheev, 2018",
          "Mikheev, D. (2018). Analysis of hand movements in 3D touch screen usability experiment. "

@@ -11,6 +11,7 @@ typedef enum {
     HT_WORK_BREIMAN,
     HT_WORK_CHANG,
     HT_WORK_CLEVELAND,
+    HT_WORK_LEE,
     HT_WORK_MIKHEEV,
     HT_WORK_OJALA,
     HT_WORK_RAUCH,

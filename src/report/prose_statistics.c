@@ -50,18 +50,22 @@ static void say_models(ht_prose *prose, const ht_evaluation *evaluation) {
     for (int i = 0; i < evaluation->class_count; i++)
         classes += evaluation->class_trials[i] > 0;
     g_autofree char *label = ht_quoted(prose->overview->input->label_name);
+    bool first_reads_paths = ht_model_reads_sequences(ht_model_find(evaluation->models[0].name));
+    bool uses_features = models > 1 || !first_reads_paths;
     ht_say(prose, "The %zu levels of %s were classified from %s by ", classes, label,
-           ht_counted(evaluation->feature_count, "feature").text);
+           uses_features ? ht_counted(evaluation->feature_count, "feature").text : "the movements");
     for (size_t i = 0; i < models; i++) {
         ht_say(prose, "%s", ht_list_joint(i, models));
         say_model(prose, &evaluation->models[i]);
     }
     if (strcmp(ht_prose_option(prose, "class-weights"), "balanced") == 0)
         ht_say(prose, ", with the classes weighted equally");
-    ht_say(prose, ". Missing values were replaced by medians, and the features were %s",
-           chains > 1 ? "prepared in each of these ways: " : "");
-    for (size_t i = 0; i < chains; i++)
-        ht_say(prose, "%s%s", i ? "; " : "", evaluation->models[i * models].chain.title);
+    if (uses_features)
+        ht_say(prose, ". Missing values were replaced by medians, and the features were %s",
+               chains > 1 ? "prepared in each of these ways: " : "");
+    for (size_t i = 0; uses_features && i < chains; i++)
+        ht_say(prose, "%s%s", i ? "; " : "",
+               evaluation->models[i * models + first_reads_paths].chain.title);
     ht_say(prose, ". ");
     if (evaluation->models[0].fold_settings)
         ht_say(prose,
@@ -152,13 +156,14 @@ static void say_effects(ht_prose *prose, const ht_effects *effects) {
            ht_cite(prose, HT_WORK_BENJAMINI));
 }
 
-static void say_clusters(ht_prose *prose, const ht_subpaths *found) {
+static void say_clusters(ht_prose *prose, const ht_subpath_settings *chosen) {
     const char *unit = prose->overview->length_unit;
     ht_say(prose,
-           "Stretches of path that trials shared were described by partition-and-group clustering "
-           "(detail %s %s, radius %s %s, at least %d trials a cluster). ",
-           ht_significant(found->chosen.detail, 3).text, unit,
-           ht_significant(found->chosen.radius, 3).text, unit, found->chosen.least_paths);
+           "Shared stretches of path were found by partition-and-group clustering (%s), with a "
+           "resolution of %s %s, a radius of %s %s and at least %d trials a cluster; clusters "
+           "without one direction were split by dropping their shortest core segments. ",
+           ht_cite(prose, HT_WORK_LEE), ht_significant(chosen->detail, 3).text, unit,
+           ht_significant(chosen->radius, 3).text, unit, chosen->least_paths);
 }
 
 void ht_say_statistics(ht_prose *prose) {
@@ -169,6 +174,6 @@ void ht_say_statistics(ht_prose *prose) {
     }
     if (input->effects && input->effects->test_count)
         say_effects(prose, input->effects);
-    if (input->subpaths)
-        say_clusters(prose, input->subpaths);
+    if (input->subpaths && input->subpaths->legs->len > 0)
+        say_clusters(prose, &input->subpaths->chosen);
 }

@@ -175,7 +175,8 @@ static bool fit(layout *own, size_t first, size_t end, size_t column, ht_matrix 
 static void fit_all(layout *own, int strata, ht_means *means) {
     g_autofree margin *margins = own->rows = g_new(margin, own->row_count + strata);
     g_autofree const cell **known = own->known = g_new(const cell *, own->cell_count);
-    g_autofree double *known_values = own->known_values = g_new(double, own->cell_count);
+    g_autofree double *known_values = g_new(double, own->cell_count);
+    own->known_values = known_values;
     own->strata = margins + own->row_count;
     size_t compared = 0, confounded = 0;
     for (size_t first = 0, end = 0; first < own->cell_count; first = end) {

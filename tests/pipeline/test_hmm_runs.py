@@ -37,6 +37,7 @@ def test_it_is_validated_like_any_model_for_any_threads(trained, tmp_path):
     assert (score["model"], score["held_out"]) == ("hmm", "participant")
     assert float(score["balanced_accuracy"]) > 0.9 and float(score["p_value"]) < 0.05
     assert not (out / "importance.csv").exists()
+    assert "classified from the movements" in (out / "methods.txt").read_text()
     handtrace("run", study, "-o", tmp_path, "--models", "hmm", *OPTIONS, "--threads", 3)
     assert files_in(tmp_path) == files_in(out)
 
