@@ -203,9 +203,10 @@ static void append_note(GString *page, const chart_set *charts, size_t most) {
                   overview->movement_count, most,
                   charts->factor->level_count > 1 ? " per condition" : "");
     ht_markup(page, ". %s%s</p>\n",
-              overview->input->effects ? "Bands can overlap though everyone differs the same way "
-                                         "between conditions; the tests are under Effects. "
-                                       : "",
+              overview->input->effects && charts->trials->crossing.participant_count > 1
+                  ? "Bands can overlap though everyone differs the same way "
+                    "between conditions; the tests are under Effects. "
+                  : "",
               overview->input->in_video_pixels
                   ? "Lengths are in pixels of the video, not calibrated."
                   : "The samples do not name their unit of length, so it is just called “units”.");
