@@ -6,6 +6,8 @@
 
 /* Steps times rows, about a tenth of a second. Ten times the cost takes up to ten times as long. */
 static const double most_work = 5e7, cost_factor = 10;
+/* Keeps small tables well below the steps at which LIBSVM gives up, and prints that it did. */
+static const int least_rows = 1000;
 
 /* LIBSVM has no limit on its steps that a caller can set, and tells their number only to its one
  * global print hook. */
@@ -31,7 +33,7 @@ static struct svm_model *approach(const struct svm_problem *problem,
     for (;;) {
         steps_taken = 0;
         struct svm_model *model = svm_train(problem, &parameters);
-        if (parameters.C == wanted || steps_taken * MAX(problem->l, 100) > most_work)
+        if (parameters.C == wanted || steps_taken * MAX(problem->l, least_rows) > most_work)
             return model;
         svm_free_and_destroy_model(&model);
         parameters.C = MIN(wanted, parameters.C * cost_factor);
