@@ -50,9 +50,10 @@ const ht_filter *ht_filter_of(const ht_smooth_settings *settings) {
     return (const ht_filter *)ht_choice_find(ht_filter_choice, settings->filter);
 }
 
-/* `spare` has room for the speed's own rate of change. A fit can dip below zero; a speed cannot. */
-static void smooth_speed(const ht_stretch *stretch, double *speed, double *spare,
-                         const ht_filter *filter, const ht_smooth_settings *settings) {
+/* A fit can dip below zero; a speed cannot. */
+static void smooth_speed(const ht_stretch *stretch, double *speed, const ht_filter *filter,
+                         const ht_smooth_settings *settings) {
+    g_autofree double *spare = g_new(double, stretch->count);
     ht_stretch speeds = {stretch->count, 1, stretch->time_seconds, {speed}, {spare}};
     filter->apply(&speeds, settings);
     for (size_t i = 0; i < stretch->count; i++)
@@ -85,8 +86,7 @@ static void filter_stretch(ht_motion *motion, size_t first, size_t last, const h
         motion->acceleration[i] = NAN;
     }
     if (again)
-        smooth_speed(&stretch, motion->speed + first, motion->acceleration + first, filter,
-                     settings);
+        smooth_speed(&stretch, motion->speed + first, filter, settings);
     if (takes_time)
         ht_differentiate(stretch.time_seconds, motion->speed + first, stretch.count,
                          motion->acceleration + first);

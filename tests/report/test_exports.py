@@ -141,6 +141,13 @@ def test_the_methods_give_the_counts_and_cite_only_what_was_used(out):
     assert "Cleveland" in references and "Savitzky" not in references
 
 
+def test_the_methods_name_the_models_and_transforms_that_were_tried(study, tmp_path):
+    run(study, tmp_path, "--models", "hmm,knn", "--permutations", 0, "--scatter-trials", 0)
+    text = (tmp_path / "methods.txt").read_text()
+    assert "a hidden Markov model (8 states" in text and "neighbours (k = 5)" in text
+    assert "features were standardised." in text and "not tested against chance" in text
+
+
 @pytest.mark.parametrize(
     "options, words",
     [
