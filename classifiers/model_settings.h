@@ -22,6 +22,7 @@ typedef struct {
     int trees, leaf_size, max_depth;
     double svm_cost;
     double svm_gamma; /* NaN for 1 / the number of features that vary */
+    bool svm_gamma_by_count;
     double svm_gamma_factor, svm_offset;
     int svm_degree, svm_rows;
     ht_hidden_layers mlp_layers;

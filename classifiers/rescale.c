@@ -12,11 +12,27 @@ enum {
     SCALE_ROWS
 };
 
+/* Of the column with its gaps filled. But if one wild value has drawn the mean so far off that
+ * subtracting it would round the others together, the median. */
+static double centre_of(const ht_training_rows *training, size_t column, double median) {
+    const double most_digits_lost = 1e12;
+    double offset = 0, nearest = INFINITY;
+    for (size_t row = 0; row < training->count; row++) {
+        double difference = HT_AT(training->table, row, column) - median;
+        if (isnan(difference) || difference == 0)
+            continue;
+        offset += difference / (double)training->count;
+        nearest = fmin(nearest, fmax(fabs(difference), 1e-6 * fabs(median)));
+    }
+    return fabs(offset) < most_digits_lost * nearest ? median + offset : median;
+}
+
 static ht_matrix *fit_standard(ht_learned *learned, const ht_training_rows *training) {
     g_autofree ht_column_scale *scales = ht_scales_fit(training->table, NULL, training->count);
     ht_matrix *scale = learned->parts[0] = ht_matrix_new(SCALE_ROWS, learned->inputs);
     for (size_t column = 0; column < learned->inputs; column++) {
-        HT_AT(scale, MEDIAN, column) = HT_AT(scale, OFFSET, column) = scales[column].median;
+        HT_AT(scale, MEDIAN, column) = scales[column].median;
+        HT_AT(scale, OFFSET, column) = centre_of(training, column, scales[column].median);
         HT_AT(scale, DIVISOR, column) = scales[column].deviation;
     }
     return NULL;
@@ -91,7 +107,7 @@ const ht_transform ht_none_transform = {
 };
 
 const ht_transform ht_standard_transform = {
-    .choice = {"standard", "each feature in standard deviations from its median"},
+    .choice = {"standard", "each feature in standard deviations from its mean"},
     .title = "standardised",
     .scales = true,
     .fit = fit_standard,

@@ -1,5 +1,5 @@
-/* Columns are centred on the median rather than the mean, which no model can tell from the usual
- * standardising, so that one wild value cannot round the others into each other. */
+/* Columns are measured from the median, so that one wild value cannot round the others into each
+ * other. */
 #include "classifiers/scaling.h"
 
 #include "core/order.h"

@@ -55,15 +55,24 @@ static size_t bytes(size_t rows, size_t columns, const ht_model_settings *settin
     return rows * (rows * (sizeof(struct svm_node) + sizeof(float)) + columns * sizeof(float));
 }
 
-static size_t count_varying_columns(const ht_matrix *rows) {
-    size_t count = 0;
-    for (size_t column = 0; column < rows->columns; column++) {
-        size_t row = 1;
-        while (row < rows->rows && HT_AT(rows, row, column) == HT_AT(rows, 0, column))
-            row++;
-        count += row < rows->rows;
+static double variance_of(const ht_matrix *rows, size_t column) {
+    double sum = 0, squares = 0, count = (double)rows->rows;
+    for (size_t row = 0; row < rows->rows; row++) {
+        double difference = HT_AT(rows, row, column) - HT_AT(rows, 0, column);
+        sum += difference;
+        squares += difference * difference;
     }
-    return count;
+    return squares / count - (sum / count) * (sum / count);
+}
+
+/* The two rules agree on standardised columns. */
+static double default_gamma(const ht_matrix *rows, bool by_count) {
+    double total = 0;
+    for (size_t column = 0; column < rows->columns; column++) {
+        double variance = variance_of(rows, column);
+        total += by_count ? variance > 0 : variance;
+    }
+    return total > 0 ? CLAMP(1 / total, 1e-30, 1e30) : 1;
 }
 
 /* Standardised columns have a mean square of 1. Only kernels without a bound are slowed by more. */
@@ -78,8 +87,8 @@ static bool are_unscaled(const ht_matrix *rows, ht_likeness_kind kind) {
 
 static void *prepare(const ht_matrix *rows, const ht_model_settings *settings,
                      ht_likeness_kind kind) {
-    size_t varying = count_varying_columns(rows);
-    double gamma = isnan(settings->svm_gamma) ? 1.0 / (double)MAX(varying, 1) : settings->svm_gamma;
+    double gamma = isnan(settings->svm_gamma) ? default_gamma(rows, settings->svm_gamma_by_count)
+                                              : settings->svm_gamma;
     ht_likeness likeness = {kind, (float)(gamma * settings->svm_gamma_factor),
                             (float)settings->svm_offset, settings->svm_degree};
     prepared_svm prepared = {*settings, rows, likeness, are_unscaled(rows, kind), NULL};

@@ -23,6 +23,7 @@ static const preset_value thesis[] = {
 
     {"models", "svm-sigmoid,forest,mlp"},
     {"class-weights", "none"},
+    {"svm-gamma-by-count", "true"},
     {"trees", "10"},
     {"leaf-size", "1"},
     {"max-depth", "100"},

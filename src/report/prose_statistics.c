@@ -16,7 +16,9 @@ static void say_svm(ht_prose *prose, const ht_model_score *model, bool is_tuned)
         bool is_given = !isnan(settings->svm_gamma);
         ht_say(prose, "γ = %s%s, ",
                ht_as_typed(settings->svm_gamma_factor * (is_given ? settings->svm_gamma : 1)).text,
-               is_given ? "" : " / number of features");
+               is_given                       ? ""
+               : settings->svm_gamma_by_count ? " / number of features"
+                                              : " / total variance of the features");
     }
     if (model->subsampled)
         ht_say(prose, "at most %d training trials, ", settings->svm_rows);

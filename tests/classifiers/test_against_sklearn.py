@@ -12,7 +12,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import RobustScaler, StandardScaler
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.class_weight import compute_sample_weight
@@ -35,8 +35,7 @@ def classify(folder, features, classes, *options):
 
 
 def peer_predictions(model, features, classes, folds):
-    scaling = StandardScaler(), RobustScaler(with_scaling=False)  # centred on the median
-    pipeline = make_pipeline(SimpleImputer(strategy="median"), *scaling, model)
+    pipeline = make_pipeline(SimpleImputer(strategy="median"), StandardScaler(), model)
     return cross_val_predict(pipeline, features, classes, cv=PredefinedSplit(folds))
 
 

@@ -100,17 +100,14 @@ static void spoil(ht_matrix *features, ht_random *random) {
             features->values[i] = odd[ht_random_below(random, kinds)];
 }
 
-static void standard_is_the_plain_scaling(G_GNUC_UNUSED void **state) {
-    ht_random random = ht_random_stream(1, 0);
-    for (int round = 0; round < 30; round++) {
-        g_auto(simulated_table) table = simulate(40, 6);
-        spoil(table.features, &random);
-        g_autoptr(ht_fitted_chain) fitted = fit("standard", &table, 31);
-        g_autofree ht_column_scale *scales = ht_scales_fit(table.features, NULL, 31);
-        g_autoptr(ht_matrix) expected = ht_scales_apply(scales, table.features, NULL, 40);
-        g_autoptr(ht_matrix) actual = ht_chain_apply(fitted, table.features, NULL, 40);
-        assert_same_bits(actual, expected);
-    }
+static void a_wild_value_does_not_round_the_others_together(G_GNUC_UNUSED void **state) {
+    g_auto(simulated_table) table = simulate(40, 6);
+    HT_AT(table.features, 0, 0) = 1e30;
+    g_autoptr(ht_fitted_chain) fitted = fit("standard", &table, 40);
+    g_autoptr(ht_matrix) scaled = ht_chain_apply(fitted, table.features, NULL, 40);
+    for (size_t row = 2; row < 40; row++)
+        assert_int_equal(HT_AT(scaled, row, 0) > HT_AT(scaled, row - 1, 0),
+                         HT_AT(table.features, row, 0) > HT_AT(table.features, row - 1, 0));
 }
 
 static void assert_usable(const ht_matrix *matrix) {
@@ -251,7 +248,7 @@ int main(void) {
         cmocka_unit_test(text_gets_the_scaling_that_it_needs),
         cmocka_unit_test(wrong_text_is_explained),
         cmocka_unit_test(sizes_past_a_limit_are_refused),
-        cmocka_unit_test(standard_is_the_plain_scaling),
+        cmocka_unit_test(a_wild_value_does_not_round_the_others_together),
         cmocka_unit_test(any_chain_takes_any_table_and_survives_saving),
         cmocka_unit_test(a_damaged_chain_is_refused_or_harmless),
         cmocka_unit_test(every_instruction_set_follows_the_formulas),

@@ -45,7 +45,8 @@ def table(kind):
 
 
 def standard():
-    return [RobustScaler(with_scaling=False), StandardScaler(with_mean=False)]
+    """Taking the median off first changes nothing, but leaves a constant column exactly 0."""
+    return [RobustScaler(with_scaling=False), StandardScaler()]
 
 
 def theirs(steps, rows, count):
