@@ -74,11 +74,11 @@ static void append_sections(GString *page, const ht_overview *overview) {
         bool present;
     } sections[] = {
         {"movements", "Movements", ht_section_movements, moved},
-        {"submovements", "Submovements", ht_section_submovements, ht_decomposed_count(input) > 0},
-        {"effects", "Effects", ht_section_effects, input->effects != NULL},
         {"scores", "Scores", ht_section_scores, evaluated},
         {"pairs", "Pairs", ht_section_pairs, evaluated && input->evaluation->pair_count > 0},
         {"importance", "Feature importance", ht_section_importance, evaluated},
+        {"effects", "Effects", ht_section_effects, input->effects != NULL},
+        {"submovements", "Submovements", ht_section_submovements, ht_decomposed_count(input) > 0},
         {"confusion", "Confusion matrices", ht_section_confusion, evaluated},
         {"clusters", "Shared paths", ht_section_subpaths, input->subpaths != NULL},
         {"scatter", "Scatter plots", ht_section_scatter, input->embedding != NULL},
