@@ -133,13 +133,16 @@ void ht_section_importance(GString *page, const ht_overview *overview) {
                       ? "The models do not clearly beat chance, so this ranking means nothing."
                       : "The models were not tested against chance, so this ranking may mean "
                         "nothing.");
-    ht_markup(page,
-              "<p class=\"note\">Importance is how far the %s's support for the true condition (0 "
-              "to 1) falls when a feature is shuffled among held-out trials, averaged over "
-              "shuffling it alone and with its correlates. Lines span one standard deviation over "
-              "the %d folds each way; where they overlap, the order is uncertain. Importance is no "
-              "proof of cause. The forest's own importance sums to 1; it comes from training "
-              "trials, and flatters features with many values.</p>\n",
-              evaluation->models[evaluation->best_model].title, evaluation->fold_count);
+    ht_markup(
+        page,
+        "<p class=\"note\">Importance is how far the support of the %s for the true condition "
+        "(0 to 1) falls when a feature is shuffled among held-out trials, averaged over "
+        "shuffling it alone and with its correlates. Lines span one standard deviation over "
+        "the %d folds each way; where they overlap, the order is uncertain. Importance is no "
+        "proof of cause. The forest's own importance %s.</p>\n",
+        evaluation->models[evaluation->best_model].title, evaluation->fold_count,
+        isnan(evaluation->importance->impurity)
+            ? "is missing, as no forest saw the features one by one"
+            : "sums to 1; it comes from training trials, and flatters features with many values");
     append_ranking(page, overview->input, found);
 }

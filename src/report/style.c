@@ -109,7 +109,8 @@ const char ht_report_style[] =
     ".pairs tr>.number{flex:1}.pairs td.number{white-space:normal}"
     ".pairs .score::before{content:'Balanced accuracy ';color:#55606e}"
     ".candidates{font-size:.78rem}.candidates tbody th{min-width:6em}"
-    ".score .note{display:block}.quality{font-size:.8rem}.methods{padding:0;border:0}}\n"
+    ".importance .number:last-child{min-width:6rem}.score "
+    ".note{display:block}.quality{font-size:.8rem}.methods{padding:0;border:0}}\n"
     "@media print{html{font-size:13px}body{padding:0;font-size:1rem}nav{display:none}"
     ".scroll{overflow:visible}#trials ::details-content{content-visibility:visible}"
     "h2+p{break-after:avoid}}\n";
