@@ -2,6 +2,7 @@
 #include "cli/terminal.h"
 #include "core/spelling.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -34,7 +35,17 @@ static int fail_unknown(const char *name) {
     return cli_fail(&error);
 }
 
+/* By default glibc hands LIBSVM's cache back to the system after every fit, and faulting it in
+ * again takes a tenth of a permutation test. These are the limits that glibc's own may grow to. */
+static void keep_freed_memory(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
+}
+
 int main(int argc, char **argv) {
+    keep_freed_memory();
     if (argc < 2) {
         print_overview(stderr);
         return CLI_WRONG_USAGE;
