@@ -11,7 +11,7 @@ from typing import Callable, Iterator
 
 import numpy as np
 import pandas as pd
-from bench_classifiers import command_seconds, peer_fit_seconds, simulated
+from bench_classifiers import PEERS, command_seconds, peer_seconds, simulated
 from measure import PROGRAM, SHARED, print_table, run
 from sklearn.decomposition import PCA
 from sklearn.model_selection import GridSearchCV, GroupKFold, permutation_test_score
@@ -171,7 +171,7 @@ def cost() -> None:
                 "run", study, "--label", "condition", "-o", out, *options.split()
             )
             shuffles = pd.read_csv(Path(out) / "scores.csv").permutations.min()
-        fit = min(peer_fit_seconds("forest", *peer_table) for _ in range(3))
+        fit = min(peer_seconds(PEERS["forest"](), *peer_table)[0] for _ in range(3))
         rows.append([name, shuffles, f"{seconds:.1f}", f"{fit:.3f}", f"{seconds / fit:.0f}"])
     print_table(
         f"CPU time of run on {study.name}, in scikit-learn forest fits (target: at most 250)",
