@@ -74,7 +74,7 @@ static bool run(int count, char **words, ht_error *error) {
     g_autofree const char **names = g_new(const char *, columns + HT_MAX_CLASSES);
     for (size_t i = 0; i < columns + HT_MAX_CLASSES; i++)
         names[i] = "unnamed";
-    ht_labelled_rows table = {features, names, classes, 0, names, groups, "class", NULL};
+    ht_labelled_rows table = {features, names, classes, 0, names, groups, .label_name = "class"};
     const double *line = (const void *)g_mapped_file_get_contents(file);
     for (size_t row = 0; row < rows; row++, line += columns + 2) {
         classes[row] = (int)line[0];

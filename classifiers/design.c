@@ -21,6 +21,23 @@ static void count_unit(const ht_layout *layout, int unit, int *class_sizes) {
         class_sizes[layout->table->classes[rows[i]]]++;
 }
 
+/* Runs may also come from a table that was merely sorted, so they must leave a test that can work.
+ */
+static void find_blocks(ht_layout *layout) {
+    const double least_shuffles = 100;
+    size_t rows = layout->table->features->rows;
+    bool is_one = layout->design == HT_DESIGN_ONE_GROUP;
+    g_autofree int *zeros = g_new0(int, rows);
+    g_auto(ht_strata) all = ht_strata_make(zeros, is_one ? rows : 0, 1);
+    layout->blocking =
+        ht_blocks_find(layout->table, is_one ? &all : &layout->units, &layout->blocks);
+    if (layout->blocking == HT_BLOCKS_RUNS &&
+        ht_layout_distinct_shuffles(layout) < least_shuffles) {
+        layout->blocking = HT_BLOCKS_TOO_FEW_RUNS;
+        ht_blocks_clear(&layout->blocks);
+    }
+}
+
 ht_layout ht_layout_make(const ht_labelled_rows *table, int folds) {
     size_t rows = table->features->rows;
     g_autofree int *units = g_new(int, rows);
@@ -46,11 +63,14 @@ ht_layout ht_layout_make(const ht_labelled_rows *table, int folds) {
                 layout.design = HT_DESIGN_WITHIN_GROUPS;
         }
     }
+    if (layout.design != HT_DESIGN_BETWEEN_GROUPS)
+        find_blocks(&layout);
     return layout;
 }
 
 void ht_layout_clear(ht_layout *layout) {
     ht_strata_clear(&layout->units);
+    ht_blocks_clear(&layout->blocks);
 }
 
 static int *shuffled_numbers(int count, ht_random *random) {
@@ -126,6 +146,34 @@ void ht_layout_shuffle(const ht_layout *layout, ht_random *random, int *donors) 
     }
 }
 
+void ht_layout_shuffle_labels(const ht_layout *layout, ht_random *random, int *classes) {
+    const ht_blocks *blocks = &layout->blocks;
+    size_t rows = layout->table->features->rows;
+    g_autofree int *labels =
+        g_memdup2(blocks->of_row ? blocks->classes : layout->table->classes, rows * sizeof(int));
+    if (!blocks->of_row)
+        ht_layout_shuffle(layout, random, classes);
+    for (int group = 0; group < blocks->group_count; group++)
+        ht_random_shuffle(random, labels + blocks->starts[group],
+                          blocks->starts[group + 1] - blocks->starts[group]);
+    for (size_t row = 0; row < rows; row++)
+        classes[row] = labels[blocks->of_row ? blocks->of_row[row] : classes[row]];
+}
+
+/* How many of the things that are shuffled among each other have each class. */
+static void count_shuffled(const ht_layout *layout, int group, int *sizes) {
+    const ht_blocks *blocks = &layout->blocks;
+    if (blocks->of_row) {
+        memset(sizes, 0, layout->table->class_count * sizeof *sizes);
+        for (int block = blocks->starts[group]; block < blocks->starts[group + 1]; block++)
+            sizes[blocks->classes[block]]++;
+    } else if (layout->design == HT_DESIGN_WITHIN_GROUPS) {
+        count_unit(layout, group, sizes);
+    } else {
+        memcpy(sizes, layout->class_units, sizeof layout->class_units);
+    }
+}
+
 /* The logarithm of the number of orders of items of these kinds. */
 static double log_arrangements(const int *sizes, int kinds) {
     double sum = 0;
@@ -139,12 +187,11 @@ double ht_layout_distinct_shuffles(const ht_layout *layout) {
     int class_count = layout->table->class_count;
     bool within = layout->design == HT_DESIGN_WITHIN_GROUPS;
     double log_count = 0;
-    /* Two classes can trade names when their sizes agree in every block that is shuffled. */
+    /* Two classes can trade names when their sizes agree in every group that is shuffled. */
     uint64_t size_hashes[HT_MAX_CLASSES] = {0};
-    for (int block = 0; block < (within ? layout->units.count : 1); block++) {
-        int unit_sizes[HT_MAX_CLASSES];
-        count_unit(layout, block, unit_sizes);
-        const int *sizes = within ? unit_sizes : layout->class_units;
+    for (int group = 0; group < (within ? layout->units.count : 1); group++) {
+        int sizes[HT_MAX_CLASSES];
+        count_shuffled(layout, group, sizes);
         log_count += log_arrangements(sizes, class_count);
         for (int label = 0; label < class_count; label++)
             size_hashes[label] = ht_random_stream(size_hashes[label], sizes[label]).state;

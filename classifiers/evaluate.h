@@ -50,6 +50,7 @@ typedef struct {
     const int *groups; /* per row, any numbers from 0 up; NULL when all rows are one group */
     const char *label_name;
     const ht_matrix *const *sequences; /* per row, for the models that read them; or NULL */
+    const int *recordings; /* per row, any numbers, for trials that were cut from one; or NULL */
 } ht_labelled_rows;
 
 /* On the test trials of the split that ignores groups. */
@@ -101,6 +102,15 @@ typedef enum {
     HT_DESIGN_ONE_GROUP,      /* trials held out and shuffled: says nothing about other people */
 } ht_design;
 
+/* Trials that were made in one go are more alike than others, so their labels are shuffled as one.
+ */
+typedef enum {
+    HT_BLOCKS_NONE,
+    HT_BLOCKS_RECORDINGS,
+    HT_BLOCKS_RUNS,         /* of rows of one class */
+    HT_BLOCKS_TOO_FEW_RUNS, /* there are such runs, but single trials were shuffled */
+} ht_blocking;
+
 typedef enum {
     HT_VERDICT_TOLD_APART,
     HT_VERDICT_NOTHING_FOUND,
@@ -135,6 +145,7 @@ struct ht_evaluation {
     double chance, majority; /* 1 / classes that have rows; the largest class's share */
 
     ht_design design;
+    ht_blocking blocking;
     int group_count, fold_count;
     int *folds;              /* per row, the fold in which it was held out */
     size_t untrained_trials; /* held out while no training row had their class: always wrong */

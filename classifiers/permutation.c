@@ -19,9 +19,8 @@ static ht_round shuffled_round(const ht_validation *validation, int number, cons
     const ht_layout *layout = validation->layout;
     size_t rows = layout->table->features->rows;
     ht_random random = ht_random_stream(validation->seed, HT_SHUFFLE_STREAM(number));
-    g_autofree int *donors = g_new(int, rows);
-    ht_layout_shuffle(layout, &random, donors);
-    g_autofree int *classes = ht_pick_numbers(layout->table->classes, donors, rows);
+    g_autofree int *classes = g_new(int, rows);
+    ht_layout_shuffle_labels(layout, &random, classes);
     ht_round round = ht_round_make(validation, classes);
     round.wanted = wanted;
     return round;

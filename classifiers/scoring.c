@@ -47,6 +47,7 @@ static ht_evaluation *describe(const ht_validation *validation) {
         .chance = 1.0 / present,
         .majority = largest / (double)rows,
         .design = layout->design,
+        .blocking = layout->blocking,
         .group_count = layout->group_count,
         .fold_count = layout->fold_count,
         .folds = g_memdup2(validation->folds, rows * sizeof(int)),

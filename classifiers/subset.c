@@ -25,14 +25,17 @@ const ht_matrix **ht_pick_sequences(const ht_matrix *const *whole, const int *ro
 }
 
 ht_subset ht_subset_make(const ht_labelled_rows *whole, const int *rows, size_t count) {
-    ht_subset subset = {*whole, ht_pick_rows(whole->features, rows, count),
+    ht_subset subset = {*whole,
+                        ht_pick_rows(whole->features, rows, count),
                         ht_pick_numbers(whole->classes, rows, count),
                         whole->groups ? ht_pick_numbers(whole->groups, rows, count) : NULL,
+                        whole->recordings ? ht_pick_numbers(whole->recordings, rows, count) : NULL,
                         ht_pick_sequences(whole->sequences, rows, count)};
     subset.table.sequences = subset.sequences;
     subset.table.features = subset.features;
     subset.table.classes = subset.classes;
     subset.table.groups = subset.groups;
+    subset.table.recordings = subset.recordings;
     return subset;
 }
 
@@ -40,5 +43,6 @@ void ht_subset_clear(ht_subset *subset) {
     g_free(subset->features);
     g_free(subset->classes);
     g_free(subset->groups);
+    g_free(subset->recordings);
     g_free(subset->sequences);
 }

@@ -7,7 +7,7 @@
 typedef struct {
     ht_labelled_rows table; /* borrows the names from the whole */
     ht_matrix *features;
-    int *classes, *groups;
+    int *classes, *groups, *recordings;
     const ht_matrix **sequences;
 } ht_subset;
 

@@ -49,20 +49,28 @@ static bool read_factor(const ht_table *table, const GArray *rows, const char *n
                    table->header->path, factor->name, factor->level_count, HT_MAX_CLASSES);
 }
 
+/* The label is always among them, or its effect could be credited to another. */
 static GStrv factor_names(const ht_column_settings *settings) {
-    if (!settings->factors)
-        return g_strdupv((char *[]){(char *)settings->label, NULL});
-    GStrv names = g_strsplit(settings->factors, ",", -1);
-    for (char **name = names; *name; name++)
-        g_strstrip(*name);
-    return names;
+    g_auto(GStrv) listed = g_strsplit(settings->factors ? settings->factors : "", ",", -1);
+    g_autofree char *label = settings->label ? ht_column_key(settings->label) : NULL;
+    bool lacks_label = label != NULL;
+    for (char **name = listed; *name; name++) {
+        g_autofree char *key = ht_column_key(g_strstrip(*name));
+        lacks_label &= g_strcmp0(key, label) != 0;
+    }
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    if (lacks_label)
+        g_strv_builder_add(names, settings->label);
+    g_strv_builder_addv(names, (const char **)listed);
+    return g_strv_builder_end(names);
 }
 
 static bool check_names(GStrv names, ht_error *error) {
     guint count = g_strv_length(names);
     if (count == 0 || count > HT_MAX_FACTORS || g_strv_contains((const char *const *)names, ""))
-        return ht_fail_usage(error, "--factors takes 1 to %d columns, separated by commas",
-                             HT_MAX_FACTORS);
+        return ht_fail_usage(
+            error, "--factors takes 1 to %d columns, the label counted, separated by commas",
+            HT_MAX_FACTORS);
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (char **name = names; *name; name++)
         if (!g_hash_table_add(keys, ht_column_key(*name)))

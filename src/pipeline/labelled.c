@@ -2,6 +2,7 @@
 
 #include "datasets/cell.h"
 #include "datasets/trials.h"
+#include "pipeline/found.h"
 #include "pipeline/levels.h"
 
 #include <string.h>
@@ -15,8 +16,7 @@ const ht_option ht_column_options[] = {
      "the columns to learn from, separated by commas (default: the measured features)",
      HT_OPTION_TEXT, .offset = offsetof(ht_column_settings, features)},
     {"factors", "LIST",
-     "the columns whose effects on each feature are tested, separated by commas (default: the "
-     "label)",
+     "the columns whose effects on each feature are tested, besides the label, separated by commas",
      HT_OPTION_TEXT, .offset = offsetof(ht_column_settings, factors)},
     {0},
 };
@@ -30,6 +30,7 @@ void ht_labelled_free(ht_labelled *labelled) {
     g_array_unref(labelled->groups);
     g_ptr_array_unref(labelled->feature_names);
     g_ptr_array_unref(labelled->class_names);
+    g_array_unref(labelled->recordings);
     g_free(labelled->features);
     g_free(labelled->sequences);
     g_free(labelled);
@@ -93,6 +94,7 @@ static ht_labelled *label_rows(const ht_table *table, const ht_column_settings *
     labelled->feature_columns = g_array_new(FALSE, FALSE, sizeof(int));
     labelled->classes = g_array_new(FALSE, FALSE, sizeof(int));
     labelled->groups = g_array_new(FALSE, FALSE, sizeof(int));
+    labelled->recordings = g_array_new(FALSE, FALSE, sizeof(int));
     labelled->feature_names = g_ptr_array_new();
     labelled->class_names = g_ptr_array_new();
     if (!choose_rows(labelled, table, settings, error) ||
@@ -222,19 +224,37 @@ static void take_measured(ht_labelled *labelled, const ht_table *table,
     }
 }
 
+static bool is_listed(const ht_header *header, int column, const char *list) {
+    g_auto(GStrv) names = g_strsplit(list ? list : "", ",", -1);
+    for (char **name = names; *name; name++)
+        if (ht_header_find(header, g_strstrip(*name)) == column)
+            return true;
+    return false;
+}
+
+/* NULL unless every trial was cut from a recording. */
+static const int *code_recordings(ht_labelled *labelled, const ht_table *table) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    ht_levels_code(table, labelled->table_rows, ht_header_find(table->header, HT_SPLIT_FROM_COLUMN),
+                   names, labelled->recordings);
+    return g_ptr_array_find_with_equal_func(names, "", g_str_equal, NULL)
+               ? NULL
+               : (const int *)labelled->recordings->data;
+}
+
 static int compare_column_names(const void *first, const void *second, void *keys) {
     char *const *names = keys;
     return strverscmp(names[*(const int *)first], names[*(const int *)second]);
 }
 
 /* By name, so that the order of the columns changes no score. */
-static void take_numeric(ht_labelled *labelled, const ht_table *table) {
+static void take_numeric(ht_labelled *labelled, const ht_table *table, const char *factors) {
     g_autoptr(GRegex) grouped_digits =
         g_regex_new("^-?\\d{1,3}([,.'\\h]\\d{3})+([.,]\\d+)?$", 0, 0, NULL);
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(int));
     for (int column = 0; column < table->header->count; column++)
         if (may_be_feature(labelled, table->header, column) &&
-            is_numeric(table, column, grouped_digits))
+            !is_listed(table->header, column, factors) && is_numeric(table, column, grouped_digits))
             g_array_append_val(columns, column);
     g_array_sort_with_data(columns, compare_column_names, table->header->keys);
     for (guint i = 0; i < columns->len; i++)
@@ -292,7 +312,7 @@ ht_labelled *ht_labelled_new(const ht_table *table, const ht_column_settings *se
         take_measured(labelled, table, settings->label ? progress : NULL);
     bool only_measured = !settings->features && labelled->feature_columns->len > 0;
     if (!settings->features && !only_measured)
-        take_numeric(labelled, table);
+        take_numeric(labelled, table, settings->factors);
     if (labelled->feature_columns->len == 0) {
         ht_error_set(error, HT_ERROR_INPUT,
                      "%s: has no column of numbers to learn from; make a table with 'handtrace "
@@ -312,6 +332,7 @@ ht_labelled *ht_labelled_new(const ht_table *table, const ht_column_settings *se
         .class_names = (const char *const *)labelled->class_names->pdata,
         .groups = &g_array_index(labelled->groups, int, 0),
         .label_name = settings->label ? header->names[labelled->label_column] : NULL,
+        .recordings = code_recordings(labelled, table),
     };
     return g_steal_pointer(&labelled);
 }

@@ -18,7 +18,7 @@ typedef struct {
     ht_labelled_rows rows;
     int label_column, group_column, exclude_column;
     GArray *table_rows; /* size_t: for each of `rows`, its row of the table */
-    GArray *feature_columns, *classes, *groups;
+    GArray *feature_columns, *classes, *groups, *recordings;
     GPtrArray *feature_names, *class_names;
     ht_matrix *features;
     const ht_matrix **sequences; /* the caller may set this list, and `rows.sequences` */

@@ -61,17 +61,26 @@ static void say_score(GArray *answer, const ht_overview *overview) {
 static void say_pairs(GArray *answer, const ht_report_input *input) {
     const ht_evaluation *whole = input->evaluation;
     g_autoptr(GString) names = g_string_new(NULL);
-    size_t found = 0;
+    size_t found = 0, open = 0;
     for (const ht_class_pair *pair = whole->pairs; pair < whole->pairs + whole->pair_count; pair++)
         if (pair->evaluation && pair->evaluation->verdict == HT_VERDICT_TOLD_APART) {
             g_autofree char *first = ht_quoted(input->table->class_names[pair->first]);
             g_autofree char *second = ht_quoted(input->table->class_names[pair->second]);
             g_string_append_printf(names, "%s %s from %s", found++ ? ";" : ":", first, second);
+        } else {
+            open += !pair->evaluation || pair->evaluation->verdict != HT_VERDICT_NOTHING_FOUND ||
+                    (double)whole->pair_count / pair->evaluation->distinct_shuffles >=
+                        HT_SIGNIFICANCE_LEVEL;
         }
     bool named = found <= MOST_PAIRS_NAMED && found < whole->pair_count;
     say(answer, HT_SAY_PARAGRAPH,
         "Allowing for all the comparisons, %zu of the %zu pairs of conditions can be told apart%s.",
         found, whole->pair_count, named ? names->str : "");
+    if (open)
+        say(answer, HT_SAY_WARNING,
+            "For %s, there are too few participants or trials to be sure of passing that test, "
+            "however clear the difference.",
+            ht_counted(open, "pair").text);
 }
 
 /* 1 if the medians rise from each condition to the next, -1 if they fall, otherwise 0. */
@@ -187,7 +196,9 @@ static void say_untested(GArray *answer, const ht_overview *overview, const char
         say(answer, HT_SAY_PARAGRAPH,
             "The %ss are too few for significance: the labels have only %s, so even a perfect "
             "score could be luck.",
-            evaluation->design == HT_DESIGN_BETWEEN_GROUPS ? overview->group_noun : "trial",
+            evaluation->design == HT_DESIGN_BETWEEN_GROUPS ? overview->group_noun
+            : evaluation->blocking == HT_BLOCKS_RECORDINGS ? "recording"
+                                                           : "trial",
             ht_counted((size_t)evaluation->distinct_shuffles, "distinct shuffle").text);
     else
         say(answer, HT_SAY_PARAGRAPH,
@@ -242,10 +253,36 @@ static void warn_of_models(GArray *answer, const ht_overview *overview) {
             "the result says nothing about other people.",
             column);
     }
+    if (evaluation->blocking == HT_BLOCKS_TOO_FEW_RUNS &&
+        evaluation->verdict == HT_VERDICT_TOLD_APART)
+        say(answer, HT_SAY_WARNING,
+            "The table has the conditions in blocks, too few to shuffle whole. If the trials were "
+            "made in that order, the p-value is too small; the tests under Effects allow for "
+            "blocks.");
     if (evaluation->untrained_trials)
         say(answer, HT_SAY_WARNING,
             "%s could not be got right, being held out with all the others of the same condition.",
             ht_counted(evaluation->untrained_trials, "trial").text);
+}
+
+static void say_effects(GArray *answer, const ht_overview *overview) {
+    const ht_report_input *input = overview->input;
+    const ht_crossing *crossing = &input->effects->crossing;
+    bool is_told_apart = input->evaluation->verdict == HT_VERDICT_TOLD_APART;
+    g_autofree char *finding = ht_effects_finding(overview);
+    if (crossing->factor_count > 1 || (!is_told_apart && ht_effects_any_survive(input->effects)))
+        say(answer, HT_SAY_PARAGRAPH, "The features were also tested one by one. %s", finding);
+    for (int i = 0; is_told_apart && i < crossing->factor_count; i++) {
+        const ht_factor *factor = &crossing->factors[i];
+        g_autofree char *name = ht_quoted(factor->name);
+        if (g_strcmp0(factor->name, input->table->label_name) != 0 &&
+            ht_factor_is_uneven(factor, input->table->classes, input->table->class_count,
+                                input->evaluation->rows))
+            say(answer, HT_SAY_WARNING,
+                "The conditions are spread unevenly over %s, so the model may be recognising that "
+                "instead. The tests under Effects allow for it.",
+                name);
+    }
 }
 
 static void say_evaluation(GArray *answer, const ht_overview *overview, const char *of_label) {
@@ -256,6 +293,8 @@ static void say_evaluation(GArray *answer, const ht_overview *overview, const ch
         say_nothing_found(answer, overview, of_label);
     else
         say_untested(answer, overview, of_label);
+    if (overview->input->effects)
+        say_effects(answer, overview);
     warn_of_models(answer, overview);
 }
 

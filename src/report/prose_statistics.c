@@ -82,8 +82,11 @@ static void say_permutations(ht_prose *prose, const ht_evaluation *evaluation, c
     }
     ht_say(prose,
            "Balanced accuracy was tested against chance (α = %s) by repeating the whole validation "
-           "with the labels permuted %s %ss (%s). ",
+           "with the labels%s permuted %s %ss (%s). ",
            ht_as_typed(HT_SIGNIFICANCE_LEVEL).text,
+           evaluation->blocking == HT_BLOCKS_RECORDINGS ? " of whole recordings"
+           : evaluation->blocking == HT_BLOCKS_RUNS     ? " of whole blocks of trials"
+                                                        : "",
            evaluation->design == HT_DESIGN_WITHIN_GROUPS    ? "within"
            : evaluation->design == HT_DESIGN_BETWEEN_GROUPS ? "between whole"
                                                             : "among the",

@@ -162,3 +162,11 @@ const char *ht_effect_obstacle(const ht_effects *effects, int factor, const ht_e
     return means->is_confounded ? "the factor changes only together with another factor"
                                 : too_few[means->kind][effects->crossing.factor_count > 1];
 }
+
+bool ht_effects_any_survive(const ht_effects *effects) {
+    for (int factor = 0; effects->feature_count > 0 && factor < effects->crossing.factor_count;
+         factor++)
+        if (effects->factors[factor].effects->q_value <= HT_FALSE_DISCOVERY_RATE)
+            return true;
+    return false;
+}

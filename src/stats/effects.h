@@ -35,6 +35,8 @@ ht_effects *ht_effects_new(const ht_crossing *crossing, const ht_matrix *feature
                            const char *const *feature_names);
 void ht_effects_free(ht_effects *effects);
 
+bool ht_effects_any_survive(const ht_effects *effects);
+
 /* The names of a factor's test and of its effect size, as effects.csv has them. */
 const char *ht_effects_test_name(const ht_effects *effects, int factor);
 const char *ht_effects_size_name(const ht_effects *effects, int factor);

@@ -227,3 +227,23 @@ void ht_means_free(ht_means *means) {
     g_free(means->values);
     g_free(means);
 }
+
+bool ht_factor_is_uneven(const ht_factor *factor, const int *classes, int class_count,
+                         size_t rows) {
+    const double least_gain = 0.05;
+    g_autofree double *sizes = g_new0(double, class_count);
+    g_autoptr(ht_matrix) counts = ht_matrix_new((size_t)factor->level_count + 1, class_count);
+    for (size_t row = 0; row < rows; row++) {
+        int level = factor->levels[row] == HT_NO_LEVEL ? factor->level_count : factor->levels[row];
+        HT_AT(counts, level, classes[row])++;
+        sizes[classes[row]]++;
+    }
+    double recalls = 0;
+    for (size_t level = 0; level < counts->rows; level++) {
+        double best = 0;
+        for (int label = 0; label < class_count; label++)
+            best = MAX(best, HT_AT(counts, level, label) / MAX(sizes[label], 1));
+        recalls += best;
+    }
+    return (recalls - 1) / class_count > least_gain;
+}

@@ -23,4 +23,7 @@ ht_means *ht_means_new(const ht_crossing *crossing, int factor, const ht_matrix 
 void ht_means_free(ht_means *means);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_means, ht_means_free)
 
+/* Whether the factor's level alone would tell the rows' `classes` clearly better than chance. */
+bool ht_factor_is_uneven(const ht_factor *factor, const int *classes, int class_count, size_t rows);
+
 #endif

@@ -25,8 +25,9 @@ simulated_table simulate_table(table_recipe recipe) {
         HT_AT(table.features, row, recipe.columns - 1) += recipe.effect * table.classes[row];
     }
     const char *const *names = (const char *const *)table.names;
-    table.rows = (ht_labelled_rows){table.features, names,        table.classes, recipe.classes,
-                                    names,          table.groups, "kind",        NULL};
+    table.rows =
+        (ht_labelled_rows){table.features, names,        table.classes,       recipe.classes,
+                           names,          table.groups, .label_name = "kind"};
     return table;
 }
 

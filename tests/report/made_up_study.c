@@ -87,8 +87,8 @@ made_up_study *made_up_study_new(const char *const *names, int trials_each) {
     for (size_t i = 0; i < rows; i++)
         make_trial(study, i, names, count);
     make_evaluation(study, count, trials_each);
-    study->table = (ht_labelled_rows){study->features, feature_names, study->classes, count,
-                                      names,           study->groups, "depth",        NULL};
+    study->table = (ht_labelled_rows){study->features, feature_names, study->classes,       count,
+                                      names,           study->groups, .label_name = "depth"};
     study->smoothing = ht_smooth_defaults();
     study->segmenting = ht_segment_defaults();
     study->input = (ht_report_input){.title = "made up",
