@@ -99,14 +99,13 @@ static bool load_study_file(void *study, ht_settings *settings, ht_error *error)
 
 bool ht_settings_for_study(ht_settings *settings, const char *study, ht_settings_override override,
                            void *context, ht_error *error) {
-    ht_settings named = ht_settings_defaults();
-    *settings = named;
-    if (!override(context, &named, error) ||
-        (!named.preset && !load_study_file((void *)study, &named, error)))
+    *settings = ht_settings_defaults();
+    ht_settings given = *settings, stored = *settings;
+    if (!override(context, &given, error) || !load_study_file((void *)study, &stored, error))
         return false;
-    return (!named.preset ||
-            ht_preset_apply(named.preset, ht_settings_groups(settings, HT_STAGES_ALL).list,
-                            error)) &&
+    const char *preset = given.preset ? given.preset : stored.preset;
+    return (!preset ||
+            ht_preset_apply(preset, ht_settings_groups(settings, HT_STAGES_ALL).list, error)) &&
            apply_layer(settings, load_study_file, (void *)study, error) &&
            apply_layer(settings, override, context, error) &&
            ht_smooth_check(&settings->smoothing, error);
