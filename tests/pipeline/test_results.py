@@ -36,7 +36,13 @@ def test_run_writes_the_same_bytes_for_any_threads_and_classify_agrees(study, ou
     options = ["--label", "Target", *QUICK]
     result = handtrace("run", study, "-o", out, *options, "--threads", 1)
     files, run = files_in(out), record(out)
-    assert set(files) == {*SCORE_FILES, *EFFECT_FILES, "features.csv", "model.json", *ALWAYS_WRITTEN}
+    assert set(files) == {
+        *SCORE_FILES,
+        *EFFECT_FILES,
+        "features.csv",
+        "model.json",
+        *ALWAYS_WRITTEN,
+    }
     assert run["classification"]["verdict"] == "told_apart"
     assert "weight" not in run["classification"]["features"]
     assert run["counts_by_condition"]["far"]["used"] == 12
