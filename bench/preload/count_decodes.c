@@ -7,15 +7,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-int avcodec_send_packet(AVCodecContext *codec, const AVPacket *packet) {
+int avcodec_send_packet(AVCodecContext *avctx, const AVPacket *avpkt) {
     const char *deadly = getenv("DEADLY_BYTES");
-    if (packet && deadly && packet->size == strtol(deadly, NULL, 10))
+    if (avpkt && deadly && avpkt->size == strtol(deadly, NULL, 10))
         raise(SIGKILL);
     int tally = open(getenv("DECODED"), O_WRONLY | O_APPEND);
-    if (write(tally, ".", packet != NULL) < 0)
+    if (write(tally, ".", avpkt != NULL) < 0)
         abort();
     close(tally);
     void *library = dlopen("libavcodec.so." AV_STRINGIFY(LIBAVCODEC_VERSION_MAJOR), RTLD_LAZY);
     int (*send)(AVCodecContext *, const AVPacket *) = dlsym(library, "avcodec_send_packet");
-    return send(codec, packet);
+    return send(avctx, avpkt);
 }

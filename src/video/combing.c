@@ -25,7 +25,8 @@ typedef struct {
 /* Each field is scaled to one mean, since flicker would pass for movement. */
 static void even_out(const ht_image *picture) {
     for (int parity = 0; parity < 2; parity++) {
-        double sum = 0, count = 0;
+        double sum = 0;
+        int count = 0;
         for (int y = parity; y < picture->height; y += 8)
             for (int x = 0; x < picture->width; x += 2, count++)
                 sum += ht_image_row(picture, 0, y)[x];
