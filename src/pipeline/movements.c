@@ -42,6 +42,9 @@ static void measure_movement(const rules *by, const ht_trial_events *events,
     measurement->summary.peak =
         ht_attenuation_peak(&by->settings->smoothing, series, movement->motion,
                             movement->segment.onset_seconds, movement->segment.offset_seconds);
+    measurement->summary.shortfall =
+        ht_shortfall_of(&by->settings->smoothing, series, movement->motion,
+                        movement->segment.onset_seconds, movement->segment.offset_seconds);
     measurement->summary.given_ends =
         !isnan(events->onset_seconds) + !isnan(events->offset_seconds);
     measurement->displacements = by->settings->keeps_displacements

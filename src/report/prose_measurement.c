@@ -154,11 +154,12 @@ static void say_smoothing(ht_prose *prose, const ht_smooth_settings *smoothing) 
     ht_smoothing_cost cost;
     bool has_cost = ht_smoothing_cost_of(prose->overview->input, &cost);
     say_filter(prose, smoothing, cost.step_seconds);
+    g_autofree char *loss = has_cost ? ht_measured_loss(prose->overview->input, &cost) : NULL;
     if (has_cost)
         ht_say(prose,
-               "On simulated minimum-jerk reaches like a typical movement, this smoothing %s peak "
-               "speed by %s%%. ",
-               cost.typical.loss < 0 ? "raised" : "lowered",
+               "%sA single noise-free minimum-jerk reach of like width would %s %s%% of its peak "
+               "speed. ",
+               loss, cost.typical.loss < 0 ? "gain" : "lose",
                ht_fixed(100 * fabs(cost.typical.loss), 1).text);
 }
 

@@ -30,6 +30,20 @@ char *ht_sampling_rates(const ht_report_input *input) {
                : g_strconcat(lowest.text, " to ", highest.text, NULL);
 }
 
+static ht_shortfall median_shortfall(const ht_report_input *input) {
+    g_autofree double *whole = g_new(double, input->trial_count);
+    g_autofree double *beyond_noise = g_new(double, input->trial_count);
+    size_t count = 0;
+    for (size_t i = 0; i < input->trial_count; i++) {
+        const ht_movement_summary *movement = ht_used_movement(&input->trials[i]);
+        if (movement && isfinite(movement->shortfall.beyond_noise)) {
+            whole[count] = movement->shortfall.whole;
+            beyond_noise[count++] = movement->shortfall.beyond_noise;
+        }
+    }
+    return (ht_shortfall){ht_quantile(whole, count, 0.5), ht_quantile(beyond_noise, count, 0.5)};
+}
+
 bool ht_smoothing_cost_of(const ht_report_input *input, ht_smoothing_cost *cost) {
     double step = quantile_at(input, offsetof(ht_movement_summary, step_seconds), 0.5);
     double trial = quantile_at(input, offsetof(ht_movement_summary, trial_seconds), 0.5);
@@ -43,11 +57,34 @@ bool ht_smoothing_cost_of(const ht_report_input *input, ht_smoothing_cost *cost)
     ht_trial_shape shape = {step, trial, isnan(elapsed) ? 0 : elapsed};
     cost->typical = ht_attenuation_of(input->smoothing, shape, typical);
     cost->quick = ht_attenuation_of(input->smoothing, shape, quick);
+    cost->measured = median_shortfall(input);
     return true;
 }
 
 static bool is_large(const ht_smoothing_cost *cost) {
-    return cost->typical.loss >= LARGE_TYPICAL_LOSS || cost->quick.loss >= LARGE_QUICK_LOSS;
+    return cost->typical.loss >= LARGE_TYPICAL_LOSS || cost->quick.loss >= LARGE_QUICK_LOSS ||
+           cost->measured.beyond_noise >= LARGE_TYPICAL_LOSS;
+}
+
+char *ht_measured_loss(const ht_report_input *input, const ht_smoothing_cost *cost) {
+    double loss = cost->measured.whole;
+    if (isnan(loss))
+        return g_strdup("");
+    return g_strdup_printf(
+        "In the median trial, peak speed was %s%% %s that under a light smoothing (LOWESS over %s "
+        "ms); this includes the noise that the light smoothing lets through. ",
+        ht_fixed(100 * fabs(loss), 1).text, loss < 0 ? "above" : "below",
+        ht_significant(ht_light_window_ms(input->smoothing), 2).text);
+}
+
+static void append_large_loss(GString *text, const ht_smoothing_cost *cost) {
+    double typical = cost->measured.beyond_noise > cost->typical.loss ? cost->measured.whole
+                                                                      : cost->typical.loss;
+    g_string_append_printf(text, "Smoothing lowers peak speed by about %s%% in a typical movement",
+                           ht_fixed(100 * typical, 0).text);
+    if (cost->quick.loss > typical)
+        g_string_append_printf(text, " and %s%% in a quick one",
+                               ht_fixed(100 * cost->quick.loss, 0).text);
 }
 
 static ht_numeral delay_ms(const ht_report_input *input, const ht_smoothing_cost *cost) {
@@ -60,14 +97,14 @@ char *ht_smoothing_caution(const ht_report_input *input) {
     if (!ht_smoothing_cost_of(input, &cost) || !(is_large(&cost) || input->smoothing->keep_delay))
         return NULL;
     GString *text = g_string_new(NULL);
-    if (is_large(&cost))
+    if (is_large(&cost)) {
+        append_large_loss(text, &cost);
         g_string_append_printf(
             text,
-            "Smoothing lowers peak speed by about %s%% in a typical movement and %s%% in a quick "
-            "one, and makes movements start earlier and last longer. Before quoting speeds or "
+            ", and makes movements start earlier and last longer. Before quoting speeds or "
             "times, compare with %s. ",
-            ht_fixed(100 * cost.typical.loss, 0).text, ht_fixed(100 * cost.quick.loss, 0).text,
             input->smoothing->window_was_chosen ? "a shorter --window" : "--window auto");
+    }
     if (input->smoothing->keep_delay)
         g_string_append_printf(
             text, "With --keep-delay, all times, reaction times included, are %s ms late.",
@@ -85,21 +122,21 @@ void ht_append_smoothing(GString *page, const ht_report_input *input) {
     ht_smoothing_cost cost;
     if (!ht_smoothing_cost_of(input, &cost))
         return;
-    ht_markup(page, "<h3>What smoothing does to peak speed</h3><p class=\"%s\">A typical movement ",
-              is_large(&cost) ? "warning" : "plain");
-    append_loss(page, cost.typical);
-    ht_markup(page, ". A quick one, at the 10th percentile, ");
-    append_loss(page, cost.quick);
-    ht_markup(page, ".");
+    g_autofree char *measured = ht_measured_loss(input, &cost);
+    ht_markup(page, "<h3>What smoothing does to peak speed</h3><p class=\"%s\">%s",
+              is_large(&cost) ? "warning" : "plain", measured);
     if (input->smoothing->window_was_chosen)
-        ht_markup(page, " The window of %s ms was chosen from the data.",
+        ht_markup(page, "The window of %s ms was chosen from the data. ",
                   ht_significant(input->smoothing->window_ms, 2).text);
     if (ht_filter_of(input->smoothing)->is_causal)
-        ht_markup(page, " The filter's delay of %s ms was %s all times.",
+        ht_markup(page, "The filter's delay of %s ms was %s all times.",
                   delay_ms(input, &cost).text,
                   input->smoothing->keep_delay ? "left in" : "taken out of");
-    ht_markup(page, "</p>\n<p class=\"note\">These are simulated minimum-jerk reaches, sampled and "
-                    "smoothed as the trials were, whose peaks of speed are as wide as the "
-                    "trials' own. Noise that the filter lets through raises peaks, and is not "
-                    "counted.</p>\n");
+    ht_markup(page, "</p>\n<p class=\"note\">Were each a single minimum-jerk reach with a peak as "
+                    "wide, then by simulation a typical movement ");
+    append_loss(page, cost.typical);
+    ht_markup(page, ", and a quick one, at the 10th percentile, ");
+    append_loss(page, cost.quick);
+    ht_markup(page, ". A brief peak on top of a wider reach loses more, so the true loss "
+                    "usually lies between the simulated and the measured one.</p>\n");
 }

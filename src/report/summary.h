@@ -2,6 +2,7 @@
 #ifndef HT_REPORT_SUMMARY_H
 #define HT_REPORT_SUMMARY_H
 
+#include "filters/attenuation.h"
 #include "kinematics/segment.h"
 
 enum {
@@ -16,8 +17,9 @@ typedef struct {
     float speed[HT_CURVE_POINTS];
     double duration_seconds;
     double step_seconds, trial_seconds;
-    ht_peak peak;      /* the caller's to fill, from ht_attenuation_peak */
-    size_t given_ends; /* the caller's too: how many of onset and offset the user gave */
+    ht_peak peak;           /* the caller's to fill, from ht_attenuation_peak */
+    ht_shortfall shortfall; /* likewise, from ht_shortfall_of */
+    size_t given_ends;      /* the caller's too: how many of onset and offset the user gave */
     size_t sample_count, bridged_count, spike_count; /* within the movement */
 } ht_movement_summary;
 

@@ -75,3 +75,37 @@ def test_the_stated_loss_of_peak_speed_is_the_true_one(tmp_path, options, is_lar
     stated = re.search(r"typical movement loses ([\d.]+)%", (out / "report.html").read_text())
     assert float(stated[1]) == pytest.approx(100 * (1 - np.median(kept)), rel=0.15)
     assert ("Smoothing lowers peak speed" in said) == is_large
+
+
+def stated_losses(tmp_path, positions, window):
+    time = np.arange(positions.shape[1]) / 500
+    trials = [
+        pd.DataFrame({"trial": trial, "t": time, "x": x, "y": 0, "truth": 0})
+        for trial, x in enumerate(positions)
+    ]
+    file, out = save(tmp_path, pd.concat(trials)), tmp_path / "out"
+    said = handtrace("run", file, "-o", out, "--window", window).stdout
+    losses = re.findall(r"([\d.]+)% (?:below|above)", (out / "methods.txt").read_text())
+    return [float(loss) for loss in losses], pd.read_csv(out / "features.csv").maxVel, said
+
+
+def minimum_jerk(start, seconds):
+    share = np.clip((np.arange(800) / 500 - start) / seconds, 0, 1)
+    return share**3 * (10 - 15 * share + 6 * share**2)
+
+
+@pytest.mark.parametrize("window", [80, 200])
+def test_the_loss_of_a_brief_peak_on_a_wide_reach_is_stated(tmp_path, window):
+    x = 300 * minimum_jerk(0.3, 0.8) + 25 * minimum_jerk(0.6, 0.12)
+    losses, peaks, said = stated_losses(tmp_path, np.tile(x, (6, 1)), window)
+    truth = 100 * (1 - peaks.median() / (500 * np.gradient(x).max()))
+    assert losses == pytest.approx([truth], rel=0.15)
+    assert ("Smoothing lowers peak speed" in said) == (truth > 10)
+
+
+@pytest.mark.parametrize("noise, held_samples", [(1.5, 1), (0, 8)])
+def test_noise_raises_no_caution(tmp_path, noise, held_samples):
+    x = np.repeat(300 * minimum_jerk(0.4, 0.6)[::held_samples], held_samples)
+    positions = x + np.random.default_rng(1).normal(0, noise, (20, 800))
+    losses, _, said = stated_losses(tmp_path, positions, 80)
+    assert losses[0] > 10 and "Smoothing lowers" not in said
