@@ -50,6 +50,7 @@ static void measure_movement(const rules *by, const ht_trial_events *events,
     measurement->displacements = by->settings->keeps_displacements
                                      ? ht_displacements_of(movement->motion, &movement->segment)
                                      : NULL;
+    measurement->events = *events;
     measurement->onset_seconds = movement->segment.onset_seconds;
     measurement->offset_seconds = movement->segment.offset_seconds;
     memcpy(measurement->features, movement->features, sizeof measurement->features);

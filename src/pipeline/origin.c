@@ -2,6 +2,7 @@
 
 #include "classifiers/saved.h"
 #include "core/file.h"
+#include "pipeline/supplied.h"
 
 /* Splitting is recorded but not compared: it depends on how a study was recorded. */
 enum {
@@ -9,7 +10,8 @@ enum {
     RECORDED_STAGES = COMPARED_STAGES | HT_STAGE_SPLIT,
 };
 
-static json_t *origin_of(ht_settings settings) {
+/* `supplied` is borrowed, and may be NULL. */
+static json_t *origin_of(ht_settings settings, json_t *supplied) {
     settings.joint = settings.analysed;
     settings.preset = NULL; /* its options are set already */
     json_t *origin = json_object();
@@ -20,6 +22,8 @@ static json_t *origin_of(ht_settings settings) {
             if (text)
                 json_object_set_new(origin, option->name, json_string(text));
         }
+    if (supplied)
+        json_object_set(origin, HT_SUPPLIED_KEY, supplied);
     return origin;
 }
 
@@ -40,7 +44,7 @@ bool ht_origin_settings(const json_t *origin, ht_settings *settings, ht_error *e
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach((json_t *)origin, name, value) {
-        if (!set_option(groups.list, name, value, error))
+        if (!g_str_equal(name, HT_SUPPLIED_KEY) && !set_option(groups.list, name, value, error))
             return false;
     }
     return ht_smooth_check(&settings->smoothing, error);
@@ -102,7 +106,7 @@ json_t *ht_origin_of_table(const ht_table *table) {
             return json_null();
     }
     settings.analysed = json_string_value(json_object_get(record, "analysed_joint"));
-    return origin_of(settings);
+    return origin_of(settings, json_object_get(record, HT_SUPPLIED_KEY));
 }
 
 char *ht_origin_difference(const ht_settings *these, const ht_settings *wanted) {
@@ -125,9 +129,30 @@ char *ht_origin_difference(const ht_settings *these, const ht_settings *wanted) 
     return NULL;
 }
 
+char *ht_origin_describe(const json_t *origin) {
+    g_autoptr(json_t) defaults = origin_of(ht_settings_defaults(), NULL);
+    GString *text = g_string_new("the default settings");
+    const char *name = NULL, *joint = " but";
+    json_t *value = NULL;
+    json_object_foreach((json_t *)origin, name, value) {
+        if (!json_is_string(value) || json_equal(value, json_object_get(defaults, name)))
+            continue;
+        g_string_append_printf(text, "%s --%s %s", joint, name, json_string_value(value));
+        joint = "";
+    }
+    json_object_foreach(json_object_get(origin, HT_SUPPLIED_KEY), name, value) {
+        if (json_is_string(value) && !g_str_equal(json_string_value(value), "none"))
+            g_string_append_printf(text, ", %s times supplied for %s trials", name,
+                                   json_string_value(value));
+    }
+    return g_string_free(text, false);
+}
+
 GString *ht_results_model(const ht_results *results) {
-    json_t *origin =
-        results->study ? origin_of(results->settings) : ht_origin_of_table(results->features);
+    g_autoptr(json_t) supplied =
+        ht_supplied_times(results->outcomes, &results->settings.segmenting);
+    json_t *origin = results->study ? origin_of(results->settings, supplied)
+                                    : ht_origin_of_table(results->features);
     return ht_saved_model_make(&results->labelled->rows, results->evaluation,
                                results->settings.work.seed, origin);
 }

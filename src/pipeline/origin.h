@@ -1,5 +1,5 @@
 /* The settings that a table's features were measured with, as a saved model carries them: an object
- * with each option's text, or JSON's null when they are unknown. */
+ * with each option's text and HT_SUPPLIED_KEY, or JSON's null when they are unknown. */
 #ifndef HT_PIPELINE_ORIGIN_H
 #define HT_PIPELINE_ORIGIN_H
 
@@ -19,5 +19,8 @@ bool ht_origin_settings(const json_t *origin, ht_settings *settings, ht_error *e
 /* Gives the first option of measuring that differs, as "--window 40 and not 80", or NULL. Which
  * point was measured counts only if both name it. The caller frees it. */
 char *ht_origin_difference(const ht_settings *these, const ht_settings *wanted);
+
+/* As "the default settings but --window 40". The caller frees it. */
+char *ht_origin_describe(const json_t *origin);
 
 #endif

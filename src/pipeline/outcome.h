@@ -22,6 +22,7 @@ typedef enum {
 typedef struct {
     ht_movement_summary summary;
     double onset_seconds, offset_seconds;
+    ht_trial_events events;           /* as given with the trial */
     double features[HT_MAX_FEATURES]; /* NaN past ht_feature_count */
     ht_matrix *displacements;         /* NULL unless a model reads them */
 } ht_measurement;

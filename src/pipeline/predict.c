@@ -8,6 +8,7 @@
 #include "pipeline/origin.h"
 #include "pipeline/predictions.h"
 #include "pipeline/sequences.h"
+#include "pipeline/supplied.h"
 
 typedef struct {
     const ht_predict_request *request;
@@ -68,25 +69,39 @@ static bool check_output(const job *work, const char *input, ht_error *error) {
            ht_fail_usage(error, "%s is an input; give -o another name", output);
 }
 
+static bool check_supplied(const job *work, const json_t *supplied, ht_error *error) {
+    bool uses_reaction_time = false;
+    for (size_t input = 0; input < work->saved->input_count; input++)
+        uses_reaction_time |= g_str_equal(work->saved->input_names[input], "reactTime");
+    if (ht_supplied_check(supplied, json_object_get(work->saved->origin, HT_SUPPLIED_KEY),
+                          uses_reaction_time, error))
+        return true;
+    ht_error_prefix(error, "%s", work->request->input);
+    return false;
+}
+
 static bool check_table_origin(const job *work, const ht_table *table, ht_error *error) {
     if (!json_is_object(work->saved->origin))
         return true;
     g_autoptr(json_t) origin = ht_origin_of_table(table);
+    if (!json_is_object(origin)) {
+        g_autofree char *settings = ht_origin_describe(work->saved->origin);
+        ht_progress_note(work->request->progress,
+                         "%s does not say how it was measured, so that is not checked. The model "
+                         "needs %s; to be sure, give predict the study",
+                         table->header->path, settings);
+        return true;
+    }
     ht_settings measured;
     if (!ht_origin_settings(origin, &measured, error))
         return false;
     g_autofree char *difference = ht_origin_difference(&measured, &work->trained);
-    if (difference && json_is_object(origin))
+    if (difference)
         return ht_fail(error,
                        "%s: by the %s beside it, it was measured with %s as the model's features "
                        "were; give predict the study itself, which it measures the model's way",
                        table->header->path, HT_RECORD_NAME, difference);
-    if (difference)
-        ht_progress_note(work->request->progress,
-                         "the model's features were not measured with the default settings, and "
-                         "%s does not say how its own were; to be sure, give predict the study",
-                         table->header->path);
-    return true;
+    return check_supplied(work, json_object_get(origin, HT_SUPPLIED_KEY), error);
 }
 
 static bool predict_table(const job *work, const char *path, ht_error *error) {
@@ -211,6 +226,9 @@ static ht_table *tabulate(const ht_table *trials, const GArray *outcomes, size_t
 
 static bool predict_measured(const job *work, const ht_table *trials, const GArray *outcomes,
                              const ht_settings *settings, ht_error *error) {
+    g_autoptr(json_t) supplied = ht_supplied_times(outcomes, &settings->segmenting);
+    if (!check_supplied(work, supplied, error))
+        return false;
     g_autoptr(ht_table) table =
         tabulate(trials, outcomes, ht_feature_count(&settings->features), error);
     g_autofree const ht_matrix **sequences = NULL;

@@ -1,6 +1,7 @@
 /* The content of run.json. It holds neither times of day nor the number of threads, so that the
  * same input gives the same bytes. */
 #include "pipeline/results.h"
+#include "pipeline/supplied.h"
 
 #include <math.h>
 
@@ -184,11 +185,13 @@ json_t *ht_results_record(const ht_results *results, const char *answer) {
         if (*outcome->condition)
             count_fate(json_object_get(conditions, outcome->condition), outcome->fate);
     }
-    return json_pack("{so sb si so sb so so so so so so so}", "input", text_value(results->input),
-                     "simulated", results->settings.simulated, "seed", results->settings.work.seed,
-                     "settings", settings_record(results), "window_was_chosen",
-                     results->settings.smoothing.window_was_chosen, "analysed_joint",
-                     text_value(results->settings.analysed), "answer", text_value(answer),
-                     "classification", classification_record(results), "notes", notes, "counts",
-                     counts, "counts_by_condition", conditions, "trials", trials);
+    return json_pack("{so sb si so sb so so so so so so so so}", "input",
+                     text_value(results->input), "simulated", results->settings.simulated, "seed",
+                     results->settings.work.seed, "settings", settings_record(results),
+                     "window_was_chosen", results->settings.smoothing.window_was_chosen,
+                     HT_SUPPLIED_KEY,
+                     ht_supplied_times(results->outcomes, &results->settings.segmenting),
+                     "analysed_joint", text_value(results->settings.analysed), "answer",
+                     text_value(answer), "classification", classification_record(results), "notes",
+                     notes, "counts", counts, "counts_by_condition", conditions, "trials", trials);
 }

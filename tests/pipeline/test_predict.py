@@ -149,3 +149,29 @@ def test_inputs_are_never_overwritten(study, out):
         assert target.read_bytes() == before
     handtrace("predict", out, expect=2)
     assert "holds no model.json" in handtrace("predict", study, out, expect=1).stderr
+
+
+@pytest.mark.parametrize(
+    "column, seconds", [("onset_time", 0.2), ("grasp_time", 0.6), ("stimulus_time", 0.05)]
+)
+def test_times_supplied_on_one_side_only_are_refused(study, out, tmp_path, column, seconds):
+    timed, trained = shutil.copytree(study, tmp_path / "timed"), tmp_path / "trained"
+    rows = table(study / "trials.csv")
+    write_table(timed / "trials.csv", [{**row, column: seconds} for row in rows])
+    handtrace("run", timed, "-o", trained, *SMOOTH_MODEL, *MEASURING, *QUICK)
+    assert len(rows_of(handtrace("predict", trained, timed).stdout)) == 24
+    for model, given, remedy in [
+        (out, timed, "remove that column"),
+        (out, trained, "remove that column"),
+        (trained, study, "give that time"),
+    ]:
+        result = handtrace("predict", model, given, expect=1)
+        assert column in result.stderr and remedy in result.stderr and not result.stdout
+
+
+def test_a_bare_table_is_said_to_be_unchecked(study, out, tmp_path):
+    bare, plain = tmp_path / "bare.csv", tmp_path / "plain"
+    handtrace("features", study, "-o", bare, "--window", 200)
+    handtrace("run", study, "-o", plain, *SMOOTH_MODEL, *QUICK)
+    assert "needs the default settings;" in handtrace("predict", plain, bare).stderr
+    assert "but --window 150 --threshold-percent 8;" in handtrace("predict", out, bare).stderr
