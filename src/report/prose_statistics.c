@@ -25,6 +25,49 @@ static void say_svm(ht_prose *prose, const ht_model_score *model, bool is_tuned)
     ht_say(prose, "LIBSVM; %s)", ht_cite(prose, HT_WORK_CHANG));
 }
 
+static void say_forest(ht_prose *prose, const ht_model_settings *settings, bool is_tuned) {
+    ht_say(prose, " (%d trees", settings->trees);
+    if (settings->max_depth)
+        ht_say(prose, ", depth at most %d", settings->max_depth);
+    if (!is_tuned)
+        ht_say(prose, ", leaf size %d", settings->leaf_size);
+    ht_say(prose, "; %s)", ht_cite(prose, HT_WORK_BREIMAN));
+}
+
+static void say_perceptron(ht_prose *prose, const ht_model_settings *settings, bool is_tuned) {
+    ht_say(prose, " (hidden units: %s; solver: %s; ", ht_prose_option(prose, "mlp-layers"),
+           settings->mlp_solver);
+    if (!is_tuned)
+        ht_say(prose, "L2 penalty %s; ", ht_as_typed(settings->mlp_penalty).text);
+    ht_say(prose, "at most %s)", ht_counted((size_t)settings->mlp_epochs, "epoch").text);
+}
+
+static void say_grid(ht_prose *prose, const ht_model *model) {
+    ht_say(prose, "%s: ", model->title);
+    for (size_t i = 0; i < G_N_ELEMENTS(model->grid) && model->grid[i].option; i++) {
+        const ht_tuning_axis *axis = &model->grid[i];
+        const char *given = ht_prose_option(prose, axis->option);
+        ht_say(prose, "%s%s %s", i ? " × " : "", axis->option, *given ? given : "default");
+        for (size_t step = 0; step < G_N_ELEMENTS(axis->values) && axis->values[step]; step++)
+            if (!g_str_equal(axis->values[step], given))
+                ht_say(prose, ", %s", axis->values[step]);
+    }
+}
+
+static void say_tuning(ht_prose *prose, const ht_evaluation *evaluation, size_t models) {
+    ht_say(prose, "Hyperparameters were tuned by a nested grid search with up to %d inner folds",
+           HT_INNER_FOLDS);
+    size_t said = 0;
+    for (size_t i = 0; i < models; i++) {
+        const ht_model *model = ht_model_find(evaluation->models[i].name);
+        if (!model->grid[0].option)
+            continue;
+        ht_say(prose, "%s", said++ ? "; " : " (");
+        say_grid(prose, model);
+    }
+    ht_say(prose, "%s. ", said ? ")" : "");
+}
+
 /* A setting that tuning varies has no one value to state. */
 static void say_model(ht_prose *prose, const ht_model_score *model) {
     const ht_model_settings *settings = &model->settings;
@@ -33,10 +76,9 @@ static void say_model(ht_prose *prose, const ht_model_score *model) {
     if (g_str_has_prefix(model->name, "svm"))
         say_svm(prose, model, is_tuned);
     else if (strcmp(model->name, "forest") == 0)
-        ht_say(prose, " (%d trees; %s)", settings->trees, ht_cite(prose, HT_WORK_BREIMAN));
+        say_forest(prose, settings, is_tuned);
     else if (strcmp(model->name, "mlp") == 0)
-        ht_say(prose, " (hidden units: %s; solver: %s)", ht_prose_option(prose, "mlp-layers"),
-               settings->mlp_solver);
+        say_perceptron(prose, settings, is_tuned);
     else if (strcmp(model->name, "xgboost") == 0)
         ht_say(prose, " (%d rounds)", settings->xgboost_rounds);
     else if (strcmp(model->name, "hmm") == 0)
@@ -70,9 +112,7 @@ static void say_models(ht_prose *prose, const ht_evaluation *evaluation) {
                evaluation->models[i * models + first_reads_paths].chain.title);
     ht_say(prose, ". ");
     if (evaluation->models[0].fold_settings)
-        ht_say(prose,
-               "Hyperparameters were tuned by a nested grid search with up to %d inner folds. ",
-               HT_INNER_FOLDS);
+        say_tuning(prose, evaluation, models);
 }
 
 static void say_permutations(ht_prose *prose, const ht_evaluation *evaluation, const char *unit) {
@@ -110,6 +150,10 @@ static void say_validation(ht_prose *prose, const ht_evaluation *evaluation) {
     if (overview->group_column && !by_trial)
         ht_say(prose, " (by %s)", overview->group_column);
     ht_say(prose, ", and every step was fitted on the training folds alone. ");
+    ht_say(prose, "Scores have 95%% Wilson intervals, %s. ",
+           by_trial ? "over trials"
+                    : "from the scatter between the held-out groups, with its variance doubled for "
+                      "their shared training data");
     say_permutations(prose, evaluation, unit);
     const char *pair_chains = ht_prose_option(prose, "pair-transforms");
     if (evaluation->pair_count)
@@ -145,6 +189,30 @@ static const char *test_of(const ht_effects *effects, int factor) {
                 [effects->crossing.factors[factor].level_count > 2];
 }
 
+/* A participant who lacks a level, or a feature's value there, is left out of that test. */
+static void say_units(ht_prose *prose, const ht_effects *effects, int factor) {
+    const ht_factor_effects *own = &effects->factors[factor];
+    size_t fewest = SIZE_MAX, most = 0;
+    for (const ht_effect *effect = own->effects; effect < own->effects + effects->feature_count;
+         effect++)
+        if (!ht_effect_obstacle(effects, factor, effect)) {
+            fewest = MIN(fewest, effect->test.units);
+            most = MAX(most, effect->test.units);
+        }
+    bool by_trial = own->means->kind == HT_FACTOR_ONE_PERSON;
+    ht_say(prose, " (");
+    if (fewest < most)
+        ht_say(prose, "%zu to ", fewest);
+    ht_say(prose, "%s", ht_counted(most, by_trial ? "trial" : "participant").text);
+    if (!by_trial && fewest < (size_t)effects->crossing.participant_count)
+        ht_say(prose, " with the data that the test needs");
+    bool is_within = own->means->kind == HT_FACTOR_WITHIN;
+    ht_say(prose, "; effect size: %s)",
+           effects->crossing.factors[factor].level_count > 2 ? (is_within ? "partial η²" : "η²")
+           : is_within                                       ? "Cohen's dz"
+                                                             : "Cohen's d");
+}
+
 static void say_effects(ht_prose *prose, const ht_effects *effects) {
     size_t count = 0, said = 0;
     for (int factor = 0; factor < effects->crossing.factor_count; factor++)
@@ -152,13 +220,19 @@ static void say_effects(ht_prose *prose, const ht_effects *effects) {
     ht_say(prose, "Effects on single features were tested ");
     for (int factor = 0; factor < effects->crossing.factor_count; factor++) {
         g_autofree char *name = ht_quoted(effects->crossing.factors[factor].name);
-        if (test_of(effects, factor))
-            ht_say(prose, "%sfor %s by %s", ht_list_joint(said++, count), name,
-                   test_of(effects, factor));
+        if (!test_of(effects, factor))
+            continue;
+        ht_say(prose, "%sfor %s by %s", ht_list_joint(said++, count), name,
+               test_of(effects, factor));
+        say_units(prose, effects, factor);
     }
     ht_say(prose, ", with the false discovery rate held at %s over %s (%s). ",
            ht_as_typed(HT_FALSE_DISCOVERY_RATE).text, ht_counted(effects->test_count, "test").text,
            ht_cite(prose, HT_WORK_BENJAMINI));
+    if (effects->crossing.factor_count > 1)
+        ht_say(prose, "Each mean weighted the combinations of the other factors equally. ");
+    ht_say(prose,
+           "Effect sizes have unadjusted 95%% intervals from the noncentral t or F distribution. ");
 }
 
 static void say_clusters(ht_prose *prose, const ht_subpath_settings *chosen) {
@@ -181,4 +255,6 @@ void ht_say_statistics(ht_prose *prose) {
         say_effects(prose, input->effects);
     if (input->subpaths && input->subpaths->legs->len > 0)
         say_clusters(prose, &input->subpaths->chosen);
+    if (input->evaluation && *ht_prose_option(prose, "seed"))
+        ht_say(prose, "The random seed was %s. ", ht_prose_option(prose, "seed"));
 }

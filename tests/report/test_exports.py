@@ -161,3 +161,14 @@ def test_the_methods_follow_the_smoothing(study, tmp_path, options, words):
     handtrace("run", study, "-o", tmp_path, *options.split())
     text = (tmp_path / "methods.txt").read_text()
     assert all(word in text for word in words) and "LOWESS" not in text and "classified" not in text
+
+
+def test_the_methods_count_the_participants_in_the_tests(tmp_path):
+    trials, samples = study_rows(participants=5)
+    trials[0].append("exclude")
+    for row in trials[1:]:
+        row.append("yes" if row[0] in ["01", "02"] and row[2] == "far" else "")
+    run(write_study(tmp_path / "study", trials, samples), tmp_path, "--seed", 7, "--tune")
+    text = (tmp_path / "methods.txt").read_text()
+    assert "from 5 participants" in text and "(3 participants with the data" in text
+    assert "Cohen's dz" in text and "seed was 7." in text and "svm-cost 1, 0.1, 10 × " in text
