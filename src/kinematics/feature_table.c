@@ -45,7 +45,7 @@ static const struct {
     FEATURE(meanDev, "mean distance from the straight path", LENGTH, NULL),
     FEATURE(minVel, "least speed", SPEED, "mostly mirrors the threshold for onset and offset"),
     FEATURE(maxVel, "peak speed", SPEED, NULL),
-    FEATURE(minAcc, "least acceleration: the hardest braking", ACCELERATION, NULL),
+    FEATURE(minAcc, "most negative acceleration", ACCELERATION, NULL),
     FEATURE(maxAcc, "peak acceleration", ACCELERATION, NULL),
     FEATURE(bpVel, "speed at the sample with the least x", SPEED, NULL),
     FEATURE(peakVelX, "x at peak speed", LENGTH, ON_ORIGIN),

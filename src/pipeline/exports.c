@@ -148,7 +148,7 @@ static bool add_figures(const ht_exports *exports, GArray *files, const char *pa
         if (!plugin)
             return false;
     }
-    g_autoptr(GArray) figures = ht_figures_of(page, error);
+    g_autoptr(GArray) figures = ht_figures_of(page, exports->simulated, error);
     if (!figures)
         return false;
     GString *captions = g_string_new(NULL);

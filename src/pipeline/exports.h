@@ -17,6 +17,7 @@ typedef struct {
     const char *folder, *command;
     GPtrArray *file_names; /* those claimed so far; it receives the exports' too */
     const ht_progress *progress;
+    bool simulated;
 } ht_exports;
 
 /* The workbook takes the tables among `file_names`, and the figures come from `page`. A file that

@@ -71,8 +71,12 @@ static void job_free(job_state *job) {
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(job_state, job_free)
 
 static bool write_results(job_state *job, char **answer, ht_error *error) {
-    ht_exports exports = {&job->results.settings.exports, job->out_folder, job->command,
-                          job->file_names, &job->results.recorded};
+    ht_exports exports = {&job->results.settings.exports,
+                          job->out_folder,
+                          job->command,
+                          job->file_names,
+                          &job->results.recorded,
+                          job->results.settings.simulated};
     for (const ht_score_table *table = ht_score_tables; job->results.evaluation && table->name;
          table++) {
         GString *content = table->make(&job->results);
@@ -107,7 +111,8 @@ static void plan_samples(job_state *job) {
 static bool prepare_study(job_state *job, ht_error *error) {
     ht_results *results = &job->results;
     ht_settings *settings = &results->settings;
-    if (!ht_evaluation_check(&settings->evaluation, error))
+    if (!ht_evaluation_check(&settings->evaluation, error) ||
+        !ht_subpath_check(&settings->subpaths, error))
         return false;
     settings->keeps_displacements = ht_evaluation_sequence_model(&settings->evaluation) != NULL;
     const ht_study *study = job->results.study = ht_study_read(

@@ -75,10 +75,10 @@ static void append_balanced(GString *page, const ht_evaluation *evaluation,
 }
 
 void ht_append_score_grid(GString *page, const ht_evaluation *evaluation) {
-    ht_markup(
-        page,
-        "<p class=\"note\">Balanced accuracy of each model after each transform; chance is %s.",
-        ht_percent(evaluation->chance).text);
+    ht_markup(page,
+              "<h3>Models by transforms</h3><p class=\"note\">Balanced accuracy of each model "
+              "after each transform; chance is %s.",
+              ht_percent(evaluation->chance).text);
     if (!isnan(evaluation->p_value))
         ht_markup(page,
                   " Each p is corrected for all %zu candidates, and those under 0.05 are shaded.",

@@ -141,6 +141,24 @@ static void append_key(GString *page, const ht_pen *pen, const char *name) {
     ht_markup(page, "%s</span>", name);
 }
 
+/* The trial nearest to `rank` of those whose condition has been shown least; it is taken out. */
+static const ht_report_trial *take_example(GPtrArray *trials, const ht_overview *overview,
+                                           size_t rank, size_t *shown) {
+    size_t best = 0, least = SIZE_MAX;
+    for (size_t i = 0; i < trials->len; i++) {
+        const ht_report_trial *trial = trials->pdata[i];
+        if (!trial)
+            continue;
+        size_t cost = shown[overview->condition_of[trial - overview->input->trials]] * trials->len +
+                      MAX(i, rank) - MIN(i, rank);
+        best = cost < least ? i : best;
+        least = MIN(cost, least);
+    }
+    const ht_report_trial *taken = g_steal_pointer(&trials->pdata[best]);
+    shown[overview->condition_of[taken - overview->input->trials]]++;
+    return taken;
+}
+
 static void append_examples(GString *page, const ht_overview *overview) {
     static const int percentiles[EXAMPLES] = {15, 45, 75, 95};
     g_autoptr(GPtrArray) trials = g_ptr_array_new();
@@ -157,11 +175,16 @@ static void append_examples(GString *page, const ht_overview *overview) {
     for (int role = 0; role < HT_ROLES; role++)
         append_key(page, &ROLE_PENS[role], HT_ROLE_NAMES[role]);
     ht_markup(page, "</p>\n<div class=\"grid\">");
+    g_autofree size_t *shown = g_new0(size_t, overview->condition_count);
+    g_autoptr(GPtrArray) examples = g_ptr_array_new();
     for (guint i = 0; i < MIN(trials->len, EXAMPLES); i++) {
         guint rank = trials->len > 2 * EXAMPLES ? percentiles[i] * trials->len / 100
                                                 : i * MAX(trials->len, EXAMPLES) / EXAMPLES;
-        append_example(page, overview, trials->pdata[rank]);
+        g_ptr_array_add(examples, (void *)take_example(trials, overview, rank, shown));
     }
+    g_ptr_array_sort(examples, compare_corrections);
+    for (guint i = 0; i < examples->len; i++)
+        append_example(page, overview, examples->pdata[i]);
     ht_markup(page, "</div>\n");
 }
 

@@ -90,7 +90,7 @@ static void append_shares(GString *page, const ht_overview *overview, const ht_c
     for (int level = 0; crossing && level < crossing->factors[factor].level_count; level++)
         ht_markup(headings, "<th class=\"number\"><bdi>%s</bdi></th>",
                   crossing->factors[factor].level_names[level]);
-    ht_markup(page, "<div><h3>Share of trials%s<bdi>%s</bdi></h3>", crossing ? " by " : "",
+    ht_markup(page, "<h3>Share of trials%s<bdi>%s</bdi></h3>", crossing ? " by " : "",
               crossing ? crossing->factors[factor].name : "");
     guint count = overview->input->subpaths->clusters->len;
     ht_html_table_open(page, "plain", headings->str);
@@ -100,7 +100,7 @@ static void append_shares(GString *page, const ht_overview *overview, const ht_c
         append_cluster(page, overview, i, crossing, factor);
     }
     ht_html_table_close(page);
-    ht_markup(page, count > MOST_CLUSTERS_DRAWN ? "</details></div>\n" : "</div>\n");
+    ht_markup(page, count > MOST_CLUSTERS_DRAWN ? "</details>\n" : "\n");
 }
 
 void ht_section_subpaths(GString *page, const ht_overview *overview) {
@@ -137,8 +137,8 @@ void ht_section_subpaths(GString *page, const ht_overview *overview) {
         append_figure(page, overview, 0, 2, "Clusters in x and z");
         append_figure(page, overview, 2, 1, "Clusters in z and y");
     }
+    ht_markup(page, "</div>\n");
     const ht_crossing *crossing = input->effects ? &input->effects->crossing : NULL;
     for (int factor = 0; factor < (crossing ? crossing->factor_count : 1); factor++)
         append_shares(page, overview, crossing, factor);
-    ht_markup(page, "</div>\n");
 }

@@ -20,6 +20,17 @@ ht_subpath_settings ht_subpath_defaults(void) {
     return (ht_subpath_settings){.detail = NAN, .radius = NAN};
 }
 
+bool ht_subpath_check(const ht_subpath_settings *settings, ht_error *error) {
+    const char *given = !isnan(settings->detail)   ? "detail"
+                        : !isnan(settings->radius) ? "radius"
+                        : settings->least_paths    ? "trials"
+                                                   : NULL;
+    return settings->is_wanted || !given ||
+           ht_fail_usage(error,
+                         "--cluster-%s does nothing without --clusters; add that, or leave it out",
+                         given);
+}
+
 /* How far a usual path gets from its start; NaN if none moves. */
 static double usual_extent(const ht_path *paths, size_t count) {
     g_autofree double *extents = g_new(double, count);

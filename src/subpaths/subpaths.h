@@ -19,6 +19,7 @@ typedef struct {
 } ht_subpath_settings;
 
 ht_subpath_settings ht_subpath_defaults(void);
+bool ht_subpath_check(const ht_subpath_settings *settings, ht_error *error);
 extern const ht_option ht_subpath_options[];
 
 /* z is 0 in a plane. */

@@ -172,3 +172,24 @@ def test_the_methods_count_the_participants_in_the_tests(tmp_path):
     text = (tmp_path / "methods.txt").read_text()
     assert "from 5 participants" in text and "(3 participants with the data" in text
     assert "Cohen's dz" in text and "seed was 7." in text and "svm-cost 1, 0.1, 10 × " in text
+
+
+def test_grids_are_exported_and_simulated_figures_say_so(study, out, tmp_path):
+    options = ["--transforms", "standard,minmax", "--test-share", 0.2, "--models", "knn,tree"]
+    run(study, tmp_path, *options, "--simulated", "--figures", "svg", "--feature-set", "extended")
+    figures = list((tmp_path / "figures").glob("*.svg"))
+    assert all("(simulated data)" in " ".join(texts(svg)) for svg in figures)
+    assert (tmp_path / "figures/captions.txt").read_text().count("(simulated data)") == len(figures)
+    assert "simulated" not in (out / "figures/captions.txt").read_text()
+    assert "minmax" in texts(tmp_path / "figures/scores-models-by-transforms.svg")
+    split = ElementTree.parse(tmp_path / "figures/scores-beside-one-split-of-the-trials.svg")
+    places = [(text.text, text.get("x")) for text in split.iterfind(".//{*}text")]
+    scores = {x for text, x in places if text[0].isdigit() and text.endswith("%")}
+    assert {x for text, x in places if text in ["One split", "By participant"]} == scores
+    examples = [svg.name for svg in figures if svg.name.startswith("submovements")]
+    assert sorted("near" in name for name in examples) == [False, False, True, True]
+
+
+def test_a_cluster_option_needs_clusters(study, tmp_path):
+    said = handtrace("run", study, "-o", tmp_path, "--cluster-radius", 5, expect=2).stderr
+    assert "--cluster-radius does nothing without --clusters" in said

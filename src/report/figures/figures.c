@@ -18,6 +18,7 @@ enum {
 /* What a reader has passed in a section, on coming to a figure. */
 typedef struct {
     const ht_node *section, *heading, *legend, *table;
+    bool simulated;
 } context;
 
 static void draw_lines(ht_drawing *drawing, const char *text, ht_type type) {
@@ -151,9 +152,10 @@ static void add_figure(GArray *figures, const context *at, const ht_node *node) 
     const ht_node *own_legend = figure ? ht_node_find(figure, ".legend") : NULL;
     g_autofree char *section = ht_node_text(ht_node_find(at->section, "h2"));
     g_autofree char *heading = ht_node_text(own_heading ? own_heading : at->heading);
-    g_autofree char *title = own_heading && !ht_node_is(node, ".confusion")
-                                 ? g_strdup(heading)
-                                 : g_strjoin(*heading ? ": " : "", section, heading, NULL);
+    g_autofree char *subject = own_heading && !ht_node_is(node, ".confusion")
+                                   ? g_strdup(heading)
+                                   : g_strjoin(*heading ? ": " : "", section, heading, NULL);
+    g_autofree char *title = g_strconcat(subject, at->simulated ? " (simulated data)" : "", NULL);
     bool is_chart = ht_node_is(node, "svg"), is_rest = !is_chart && continues(at, node);
     g_autoptr(GString) body = g_string_new(NULL);
     ht_drawing drawing = {.svg = body};
@@ -174,8 +176,8 @@ static void add_figure(GArray *figures, const context *at, const ht_node *node) 
     g_array_append_val(figures, result);
 }
 
-static void add_section(GArray *figures, const ht_node *section) {
-    context at = {.section = section};
+static void add_section(GArray *figures, const ht_node *section, bool simulated) {
+    context at = {.section = section, .simulated = simulated};
     for (const ht_node *node = section; (node = ht_node_next(section, node, NULL));) {
         bool is_shared = !ht_node_ancestor(node, "figure");
         if (is_shared && ht_node_is(node, "h3")) {
@@ -185,7 +187,8 @@ static void add_section(GArray *figures, const ht_node *section) {
         } else if (ht_node_is(node, "svg") && ht_node_is(node, ".chart")) {
             add_figure(figures, &at, node);
         } else if (ht_node_is(node, "table") &&
-                   (ht_node_find(node, ".bar") || ht_node_is(node, ".confusion"))) {
+                   (ht_node_find(node, ".bar") || ht_node_is(node, ".confusion") ||
+                    ht_node_is(node, ".candidates"))) {
             add_figure(figures, &at, node);
             at.table = node;
         }
@@ -199,13 +202,13 @@ static void clear_figure(void *element) {
     g_string_free(figure->svg, true);
 }
 
-GArray *ht_figures_of(const char *page, ht_error *error) {
+GArray *ht_figures_of(const char *page, bool simulated, ht_error *error) {
     g_autoptr(ht_node) root = ht_node_parse(page, error);
     if (!root)
         return NULL;
     GArray *figures = g_array_new(false, false, sizeof(ht_figure));
     g_array_set_clear_func(figures, clear_figure);
     for (const ht_node *section = root; (section = ht_node_next(root, section, "section"));)
-        add_section(figures, section);
+        add_section(figures, section, simulated);
     return figures;
 }

@@ -42,6 +42,8 @@ static double line_height(ht_type type) {
 }
 
 static const char *shade_of(const ht_node *cell) {
+    if (ht_node_is(cell, ".found"))
+        return "#e3f0f9";
     const char *style = ht_node_attribute(cell, "style");
     return style && g_str_has_prefix(style, "background:") ? strchr(style, ':') + 1 : NULL;
 }
@@ -111,8 +113,11 @@ typedef struct {
 #define CELL(table, index) (&g_array_index((table)->cells, table_cell, index))
 
 static void read_rows(layout *table, const ht_node *root) {
+    size_t indent = 0; /* only a first heading ever spans two rows */
     for (const ht_node *row = root; row && (row = ht_node_next(root, row, "tr")); table->rows++) {
-        size_t column = 0;
+        size_t column = indent;
+        const ht_node *heading = ht_node_find(row, "th");
+        indent = heading && g_strcmp0(ht_node_attribute(heading, "rowspan"), "2") == 0;
         for (const ht_node *node = row->first; node; node = node->next)
             if (!node->text) {
                 table_cell cell = read_cell(node, table->rows, column);
@@ -132,6 +137,13 @@ static void place_cells(const layout *table) {
         height[cell->row] = fmax(height[cell->row], cell->height + 2 * PAD_Y);
         if (shade_of(cell->node))
             shaded = fmax(shaded, width[cell->column]);
+    }
+    for (guint i = 0; i < table->cells->len; i++) {
+        const table_cell *cell = CELL(table, i);
+        for (size_t part = 0;
+             cell->span > 1 && ht_node_is(cell->node, ".model") && part < cell->span; part++)
+            width[cell->column + part] =
+                fmax(width[cell->column + part], (cell->width + 2 * PAD_X) / (double)cell->span);
     }
     /* In a shaded matrix, equal cells keep any one from looking weightier. */
     for (guint i = 0; i < table->cells->len; i++)
@@ -208,7 +220,7 @@ void ht_draw_tables(ht_drawing *drawing, const ht_node *const *tables, size_t co
     top[0] = drawing->height;
     place_cells(&table);
     bool is_matrix = !ht_node_find(tables[0], ".bar"), has_scale = false;
-    for (size_t row = 1; row < table.rows && !is_matrix; row++)
+    for (size_t row = 1; row < table.rows && !ht_node_is(tables[0], ".confusion"); row++)
         ht_markup(drawing->svg, "<path d=\"M0 %sH%s\" stroke=\"#e6e9ed\"/>",
                   ht_fixed(top[row], 1).text, ht_fixed(left[table.columns], 1).text);
     for (guint i = 0; i < cells->len; i++)
