@@ -150,10 +150,10 @@ static void say_validation(ht_prose *prose, const ht_evaluation *evaluation) {
     if (overview->group_column && !by_trial)
         ht_say(prose, " (by %s)", overview->group_column);
     ht_say(prose, ", and every step was fitted on the training folds alone. ");
-    ht_say(prose, "Scores have 95%% Wilson intervals, %s. ",
-           by_trial ? "over trials"
-                    : "from the scatter between the held-out groups, with its variance doubled for "
-                      "their shared training data");
+    ht_say(prose,
+           "Scores have 95%% Wilson intervals from the variance between %ss, doubled because folds "
+           "share training data. ",
+           unit);
     say_permutations(prose, evaluation, unit);
     const char *pair_chains = ht_prose_option(prose, "pair-transforms");
     if (evaluation->pair_count)

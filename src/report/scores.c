@@ -73,8 +73,10 @@ void ht_section_scores(GString *page, const ht_overview *overview) {
     bool folded = evaluation->chain_count > 1;
     if (folded) {
         ht_append_score_grid(page, evaluation);
-        ht_markup(page, "<details><summary>All %zu candidates, with intervals</summary>",
-                  evaluation->model_count);
+        ht_markup(
+            page,
+            "<details><summary>All %zu candidates, with intervals</summary><h3>Each candidate</h3>",
+            evaluation->model_count);
     }
     append_candidates(page, overview);
     if (folded)

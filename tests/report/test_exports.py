@@ -160,7 +160,11 @@ def test_the_methods_name_the_models_and_transforms_that_were_tried(study, tmp_p
 def test_the_methods_follow_the_smoothing(study, tmp_path, options, words):
     handtrace("run", study, "-o", tmp_path, *options.split())
     text = (tmp_path / "methods.txt").read_text()
-    assert all(word in text for word in words) and "LOWESS" not in text and "classified" not in text
+    assert (
+        all(word in text for word in words)
+        and "locally weighted" not in text
+        and "classified" not in text
+    )
 
 
 def test_the_methods_count_the_participants_in_the_tests(tmp_path):
