@@ -186,6 +186,7 @@ def test_grids_are_exported_and_simulated_figures_say_so(study, out, tmp_path):
     assert (tmp_path / "figures/captions.txt").read_text().count("(simulated data)") == len(figures)
     assert "simulated" not in (out / "figures/captions.txt").read_text()
     assert "minmax" in texts(tmp_path / "figures/scores-models-by-transforms.svg")
+    assert "Transform" not in texts(tmp_path / "figures/scores-each-candidate.svg")
     split = ElementTree.parse(tmp_path / "figures/scores-beside-one-split-of-the-trials.svg")
     places = [(text.text, text.get("x")) for text in split.iterfind(".//{*}text")]
     scores = {x for text, x in places if text[0].isdigit() and text.endswith("%")}

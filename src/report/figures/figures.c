@@ -190,7 +190,7 @@ static void add_section(GArray *figures, const ht_node *section, bool simulated)
                    (ht_node_find(node, ".bar") || ht_node_is(node, ".confusion") ||
                     ht_node_is(node, ".candidates"))) {
             add_figure(figures, &at, node);
-            at.table = node;
+            at.table = ht_node_is(node, ".candidates") ? NULL : node;
         }
     }
 }
