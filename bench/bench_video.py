@@ -13,7 +13,6 @@ CLIPS = [
     ("short.mp4", "800x600", 40, "-preset veryfast -crf 26"),
     ("h264.mp4", "800x600", 500, "-preset veryfast -crf 26"),
     ("mjpeg.avi", "800x600", 500, "-c:v mjpeg -q:v 5"),
-    ("grey.avi", "800x600", 500, "-c:v rawvideo -pix_fmt gray"),
     ("4k.mp4", "3840x2160", 60, "-preset veryfast -crf 30"),
 ]
 
