@@ -149,15 +149,19 @@ void ht_layout_shuffle(const ht_layout *layout, ht_random *random, int *donors) 
 void ht_layout_shuffle_labels(const ht_layout *layout, ht_random *random, int *classes) {
     const ht_blocks *blocks = &layout->blocks;
     size_t rows = layout->table->features->rows;
-    g_autofree int *labels =
-        g_memdup2(blocks->of_row ? blocks->classes : layout->table->classes, rows * sizeof(int));
-    if (!blocks->of_row)
-        ht_layout_shuffle(layout, random, classes);
+    if (!blocks->of_row) {
+        g_autofree int *donors = g_new(int, rows);
+        ht_layout_shuffle(layout, random, donors);
+        for (size_t row = 0; row < rows; row++)
+            classes[row] = layout->table->classes[donors[row]];
+        return;
+    }
+    const int *starts = blocks->starts;
+    g_autofree int *labels = g_memdup2(blocks->classes, starts[blocks->group_count] * sizeof(int));
     for (int group = 0; group < blocks->group_count; group++)
-        ht_random_shuffle(random, labels + blocks->starts[group],
-                          blocks->starts[group + 1] - blocks->starts[group]);
+        ht_random_shuffle(random, labels + starts[group], starts[group + 1] - starts[group]);
     for (size_t row = 0; row < rows; row++)
-        classes[row] = labels[blocks->of_row ? blocks->of_row[row] : classes[row]];
+        classes[row] = labels[blocks->of_row[row]];
 }
 
 /* How many of the things that are shuffled among each other have each class. */

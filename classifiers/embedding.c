@@ -25,19 +25,11 @@ const ht_option ht_embedding_options[] = {
 /* The classes take turns to give a random row, so a rare one is not sampled out of the picture. */
 static int *sample_rows(const ht_labelled_rows *table, size_t count, uint64_t seed) {
     size_t rows = table->features->rows;
-    g_auto(ht_strata) by_class = ht_strata_make(table->classes, rows, table->class_count);
     ht_random random = ht_random_stream(seed, 0);
-    for (int label = 0; label < by_class.count; label++)
-        ht_random_shuffle(&random, ht_stratum_rows(&by_class, label),
-                          ht_stratum_size(&by_class, label));
-    g_autofree int *is_taken = g_new0(int, rows);
-    size_t taken = 0;
-    for (int turn = 0; taken < count; turn++)
-        for (int label = 0; label < by_class.count && taken < count; label++)
-            if (turn < ht_stratum_size(&by_class, label)) {
-                is_taken[ht_stratum_rows(&by_class, label)[turn]] = 1;
-                taken++;
-            }
+    g_autofree int *taken = g_new(int, count), *is_taken = g_new0(int, rows);
+    ht_sample_evenly(table->classes, rows, table->class_count, count, &random, taken);
+    for (size_t i = 0; i < count; i++)
+        is_taken[taken[i]] = 1;
     g_auto(ht_strata) by_fate = ht_strata_make(is_taken, rows, 2);
     return g_memdup2(ht_stratum_rows(&by_fate, 1), count * sizeof(int));
 }

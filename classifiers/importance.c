@@ -78,7 +78,7 @@ static double support_with(const probe *at, const ht_matrix *donated, const int 
 static ht_matrix *take_rows(const probe *at, const int *rows) {
     const ht_matrix *features = at->layout->table->features;
     size_t count = at->fold->held_out->rows;
-    return at->mixes ? ht_pick_rows(features, rows, count)
+    return at->mixes ? ht_matrix_rows(features, rows, count)
                      : ht_chain_apply(at->fold->chain, features, rows, count);
 }
 
@@ -126,7 +126,7 @@ static void survey_losses(const survey *work, const ht_fold *fold, void *fitted)
                 .support = support,
                 .predicted = predicted};
     g_autoptr(ht_matrix) intact = take_rows(&at, fold->held_out_rows);
-    g_autoptr(ht_matrix) rows = ht_pick_rows(intact, NULL, count);
+    g_autoptr(ht_matrix) rows = ht_matrix_rows(intact, NULL, count);
     at.intact = intact;
     at.rows = rows;
     for (size_t i = 0; i < count; i++)

@@ -15,3 +15,16 @@ void ht_strata_clear(ht_strata *strata) {
     g_free(strata->rows);
     g_free(strata->starts);
 }
+
+void ht_sample_evenly(const int *classes, size_t count, int class_count, size_t limit,
+                      ht_random *random, int *rows) {
+    g_auto(ht_strata) by_class = ht_strata_make(classes, count, class_count);
+    for (int label = 0; label < class_count; label++)
+        ht_random_shuffle(random, ht_stratum_rows(&by_class, label),
+                          ht_stratum_size(&by_class, label));
+    size_t taken = 0;
+    for (int round = 0; taken < limit; round++)
+        for (int label = 0; label < class_count && taken < limit; label++)
+            if (round < ht_stratum_size(&by_class, label))
+                rows[taken++] = ht_stratum_rows(&by_class, label)[round];
+}

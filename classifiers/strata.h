@@ -2,6 +2,8 @@
 #ifndef HT_CLASSIFIERS_STRATA_H
 #define HT_CLASSIFIERS_STRATA_H
 
+#include "core/random.h"
+
 #include <glib.h>
 
 typedef struct {
@@ -22,5 +24,10 @@ static inline int *ht_stratum_rows(const ht_strata *strata, int key) {
 static inline int ht_stratum_size(const ht_strata *strata, int key) {
     return strata->starts[key + 1] - strata->starts[key];
 }
+
+/* Fills `rows` with `limit` of the `count` rows, at random and as evenly from the classes as their
+ * sizes allow. */
+void ht_sample_evenly(const int *classes, size_t count, int class_count, size_t limit,
+                      ht_random *random, int *rows);
 
 #endif

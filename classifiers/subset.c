@@ -1,15 +1,5 @@
 #include "classifiers/subset.h"
 
-#include <string.h>
-
-ht_matrix *ht_pick_rows(const ht_matrix *whole, const int *rows, size_t count) {
-    ht_matrix *part = ht_matrix_new(count, whole->columns);
-    for (size_t i = 0; i < count; i++)
-        memcpy(&HT_AT(part, i, 0), &HT_AT(whole, rows ? (size_t)rows[i] : i, 0),
-               whole->columns * sizeof(double));
-    return part;
-}
-
 int *ht_pick_numbers(const int *whole, const int *rows, size_t count) {
     int *part = g_new(int, count);
     for (size_t i = 0; i < count; i++)
@@ -26,7 +16,7 @@ const ht_matrix **ht_pick_sequences(const ht_matrix *const *whole, const int *ro
 
 ht_subset ht_subset_make(const ht_labelled_rows *whole, const int *rows, size_t count) {
     ht_subset subset = {*whole,
-                        ht_pick_rows(whole->features, rows, count),
+                        ht_matrix_rows(whole->features, rows, count),
                         ht_pick_numbers(whole->classes, rows, count),
                         whole->groups ? ht_pick_numbers(whole->groups, rows, count) : NULL,
                         whole->recordings ? ht_pick_numbers(whole->recordings, rows, count) : NULL,

@@ -16,8 +16,7 @@ ht_subset ht_subset_make(const ht_labelled_rows *whole, const int *rows, size_t 
 void ht_subset_clear(ht_subset *subset);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ht_subset, ht_subset_clear)
 
-/* The same for a matrix, and for one number a row. Free both with g_free. */
-ht_matrix *ht_pick_rows(const ht_matrix *whole, const int *rows, size_t count);
+/* The same for one number a row. Free it with g_free. */
 int *ht_pick_numbers(const int *whole, const int *rows, size_t count);
 /* And for a list of sequences, which are borrowed. NULL gives NULL. */
 const ht_matrix **ht_pick_sequences(const ht_matrix *const *whole, const int *rows, size_t count);

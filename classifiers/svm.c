@@ -118,20 +118,6 @@ static void free_prepared(void *prepared) {
     g_free(prepared);
 }
 
-/* `limit` random rows, shared out between the classes as evenly as their sizes allow. */
-static void sample_rows(const int *classes, size_t count, int class_count, size_t limit,
-                        ht_random *random, int *rows) {
-    g_auto(ht_strata) by_class = ht_strata_make(classes, count, class_count);
-    for (int label = 0; label < class_count; label++)
-        ht_random_shuffle(random, ht_stratum_rows(&by_class, label),
-                          ht_stratum_size(&by_class, label));
-    size_t taken = 0;
-    for (int round = 0; taken < limit; round++)
-        for (int label = 0; label < class_count && taken < limit; label++)
-            if (round < ht_stratum_size(&by_class, label))
-                rows[taken++] = ht_stratum_rows(&by_class, label)[round];
-}
-
 static ht_duels *copy_solution(const prepared_svm *prepared, const struct svm_model *model,
                                const int *rows) {
     size_t count = model->l;
@@ -163,7 +149,7 @@ static void *fit(const void *shared, const int *classes, int class_count, ht_ran
     struct svm_node *sample_matrix = NULL;
     if (!prepared->similarities) {
         if (ht_balances_classes(settings))
-            sample_rows(classes, count, class_count, settings->svm_rows, random, rows);
+            ht_sample_evenly(classes, count, class_count, settings->svm_rows, random, rows);
         else
             ht_random_shuffle(random, rows, count);
         count = settings->svm_rows;

@@ -64,3 +64,7 @@ bool ht_header_is_identity(const ht_header *header, int column) {
     return g_str_equal(header->keys[column], "participant") ||
            g_str_equal(header->keys[column], "trial");
 }
+
+const char *ht_header_name_to_write(const ht_header *header, int column) {
+    return ht_header_is_identity(header, column) ? header->keys[column] : header->names[column];
+}

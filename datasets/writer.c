@@ -67,3 +67,8 @@ void ht_csv_number(GString *csv, double value) {
 void ht_csv_end_row(GString *csv) {
     csv->str[csv->len - 1] = '\n';
 }
+
+void ht_csv_numbers(GString *csv, const double *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        ht_csv_number(csv, numbers[i]);
+}

@@ -10,6 +10,7 @@ void ht_csv_text(GString *csv, const char *text);
 
 /* With 15 significant digits, less trailing zeros. NaN and infinity give an empty cell. */
 void ht_csv_number(GString *csv, double value);
+void ht_csv_numbers(GString *csv, const double *numbers, size_t count);
 
 /* Ends a row of one cell or more. */
 void ht_csv_end_row(GString *csv);

@@ -74,8 +74,7 @@ static int run(cli_call *call) {
         ht_video_open(call->input, &video, call->work.threads, &error);
     if (!source)
         return cli_fail(&error);
-    if (source->info.remark)
-        ht_progress_note(call->progress, "%s: %s", source->name, source->info.remark);
+    ht_video_tell_remark(source, call->progress);
     tally frames = {0};
     bool whole = count_frames(source, &frames, &damage);
     g_autoptr(GString) text = g_string_new(NULL);

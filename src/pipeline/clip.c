@@ -118,8 +118,7 @@ bool ht_clip_track(ht_frame_source *source, const ht_clip_settings *settings,
             return false;
     }
     bool is_whole = ht_track(source, &request, &settings->tracker, progress, rows, error);
-    if (source->info.remark)
-        ht_progress_note(progress, "%s: %s", source->name, source->info.remark);
+    ht_video_tell_remark(source, progress);
     ht_cadence_mend(source, rows, MAX(ht_clip_points(settings).count, 1), progress);
     return is_whole;
 }

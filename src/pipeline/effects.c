@@ -20,11 +20,6 @@ bool ht_results_find_effects(ht_results *results, ht_error *error) {
     return table != NULL;
 }
 
-static void append_numbers(GString *csv, const double *numbers, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        ht_csv_number(csv, numbers[i]);
-}
-
 static void append_effect(GString *csv, const ht_effects *effects, int factor,
                           const ht_effect *effect) {
     const ht_factor *own = &effects->crossing.factors[factor];
@@ -40,15 +35,15 @@ static void append_effect(GString *csv, const ht_effects *effects, int factor,
                              test->statistic, test->df1,
                              test->df2,       test->epsilon,
                              test->p_value,   effect->q_value};
-    append_numbers(csv, tested, G_N_ELEMENTS(tested));
+    ht_csv_numbers(csv, tested, G_N_ELEMENTS(tested));
     ht_csv_text(csv, ht_effects_size_name(effects, factor));
     const double size[] = {test->size, test->size_bounds.low, test->size_bounds.high};
-    append_numbers(csv, size, G_N_ELEMENTS(size));
+    ht_csv_numbers(csv, size, G_N_ELEMENTS(size));
     ht_csv_text(csv, isnan(from) ? "" : own->level_names[effect->from]);
     ht_csv_text(csv, isnan(to) ? "" : own->level_names[effect->to]);
     const double means[] = {from, to, to - from, test->difference_bounds.low,
                             test->difference_bounds.high};
-    append_numbers(csv, means, G_N_ELEMENTS(means));
+    ht_csv_numbers(csv, means, G_N_ELEMENTS(means));
     ht_csv_text(csv, obstacle ? obstacle : of_trials ? "speaks of this one person only" : "");
     ht_csv_end_row(csv);
 }
@@ -80,7 +75,7 @@ static GString *means_table(const ht_effects *effects, const char *const *partic
             ht_csv_text(csv, own->level_names[means->rows[row].level]);
             ht_csv_text(csv, participant_names[means->rows[row].participant]);
             ht_csv_number(csv, (double)means->rows[row].trials);
-            append_numbers(csv, &HT_AT(means->values, row, 0), effects->feature_count);
+            ht_csv_numbers(csv, &HT_AT(means->values, row, 0), effects->feature_count);
             ht_csv_end_row(csv);
         }
     }

@@ -175,8 +175,7 @@ bool ht_landmarks_table(const char *path, const ht_landmark_settings *settings, 
         return is_whole;
 
     ht_frame_counts counts = mark_repeats(source, looks, progress);
-    if (source->info.remark)
-        ht_progress_note(progress, "%s: %s", source->name, source->info.remark);
+    ht_video_tell_remark(source, progress);
     ht_cadence_tell(source, counts, progress);
     column_group one[] = {{.which = hands.hand, .prefix = ""}, {0}};
     column_group both[] = {

@@ -241,8 +241,7 @@ bool ht_study_measure(const ht_study *study, ht_settings *settings, const char *
 static void append_names(GString *csv, const ht_header *header) {
     for (int column = 0; column < header->count; column++)
         if (*header->names[column])
-            ht_csv_text(csv, ht_header_is_identity(header, column) ? header->keys[column]
-                                                                   : header->names[column]);
+            ht_csv_text(csv, ht_header_name_to_write(header, column));
 }
 
 static void append_cells(GString *csv, const ht_table *trials, size_t row) {

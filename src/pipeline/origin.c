@@ -85,14 +85,11 @@ static bool is_copy(const ht_table *table, const char *original_path) {
 
 json_t *ht_origin_of_table(const ht_table *table) {
     g_autofree char *folder = g_path_get_dirname(table->header->path);
-    g_autofree char *record_path = g_build_filename(folder, HT_RECORD_NAME, NULL);
     g_autofree char *written = g_build_filename(folder, HT_FEATURES_NAME, NULL);
-    g_autoptr(json_t) record = json_load_file(record_path, 0, NULL);
-    const char *program = NULL, *command = NULL;
-    json_t *recorded = NULL;
-    if (json_unpack(record, "{ss ss so}", "program", &program, "command", &command, "settings",
-                    &recorded) != 0 ||
-        !g_str_equal(program, "handtrace") || !g_str_equal(command, "run") ||
+    const char *command = NULL;
+    g_autoptr(json_t) record = ht_output_read_record(folder, &command);
+    json_t *recorded = json_object_get(record, "settings");
+    if (!recorded || !g_str_equal(command, "run") ||
         !(ht_file_is_same(table->header->path, written) || is_copy(table, written)))
         return json_null();
     ht_settings settings = ht_settings_defaults();

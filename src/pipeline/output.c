@@ -96,17 +96,23 @@ static bool is_result_name(const char *name) {
            !strchr(slash + 1, '/');
 }
 
+json_t *ht_output_read_record(const char *folder, const char **command) {
+    g_autofree char *path = g_build_filename(folder, HT_RECORD_NAME, NULL);
+    g_autoptr(json_t) root = json_load_file(path, 0, NULL);
+    const char *program = NULL;
+    bool is_ours = json_unpack(root, "{ss ss}", "program", &program, "command", command) == 0 &&
+                   g_str_equal(program, "handtrace");
+    return is_ours ? g_steal_pointer(&root) : NULL;
+}
+
 static bool list_earlier(const char *folder, const char *command, GHashTable *earlier,
                          ht_error *error) {
     if (!ht_output_holds(folder, HT_RECORD_NAME))
         return true;
-    g_autofree char *path = g_build_filename(folder, HT_RECORD_NAME, NULL);
-    g_autoptr(json_t) root = json_load_file(path, 0, NULL);
-    const char *program = NULL, *earlier_command = NULL;
-    json_t *files = NULL;
-    if (json_unpack(root, "{ss ss so}", "program", &program, "command", &earlier_command, "files",
-                    &files) != 0 ||
-        !g_str_equal(program, "handtrace"))
+    const char *earlier_command = NULL;
+    g_autoptr(json_t) root = ht_output_read_record(folder, &earlier_command);
+    json_t *files = json_object_get(root, "files");
+    if (!files)
         return fail_foreign(folder, HT_RECORD_NAME, error);
     if (g_str_equal(earlier_command, "run") && !g_str_equal(command, "run"))
         return ht_fail(error,

@@ -23,6 +23,10 @@ bool ht_output_claim(const char *folder, const char *command, const char *input,
 
 bool ht_output_holds(const char *folder, const char *name);
 
+/* The folder's run.json, which owns `command`; NULL unless handtrace wrote it. The caller frees it.
+ */
+json_t *ht_output_read_record(const char *folder, const char **command);
+
 /* Frees `content`. */
 bool ht_output_write(const char *folder, const char *name, GString *content, ht_error *error);
 

@@ -144,8 +144,7 @@ static void append_names(GString *csv, const job *work, bool numbers_lines) {
         ht_csv_text(csv, ht_line_word(header));
     for (int column = 0; column < header->count; column++)
         if (work->is_carried[column])
-            ht_csv_text(csv, ht_header_is_identity(header, column) ? header->keys[column]
-                                                                   : header->names[column]);
+            ht_csv_text(csv, ht_header_name_to_write(header, column));
     ht_csv_text(csv, PREDICTED);
     for (int label = 0; label < work->saved->class_count; label++) {
         g_autofree char *name = g_strconcat(SUPPORT, work->saved->class_names[label], NULL);

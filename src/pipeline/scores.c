@@ -3,11 +3,6 @@
 #include "pipeline/embedding.h"
 #include "pipeline/results.h"
 
-static void append_numbers(GString *csv, const double *numbers, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        ht_csv_number(csv, numbers[i]);
-}
-
 static void append_tuned(GString *csv, const ht_model_score *model,
                          const ht_model_settings *settings) {
     g_autofree char *text =
@@ -41,17 +36,17 @@ static void append_score(GString *csv, const ht_results *results, const ht_evalu
     const double split[] = {model->split.accuracy, model->split.balanced_accuracy,
                             evaluation->split_majority, (double)evaluation->split_trials};
     ht_csv_text(csv, model->name);
-    append_numbers(csv, scores, G_N_ELEMENTS(scores));
+    ht_csv_numbers(csv, scores, G_N_ELEMENTS(scores));
     ht_csv_text(csv, evaluation->design == HT_DESIGN_ONE_GROUP
                          ? "trial"
                          : results->features->header->names[results->labelled->group_column]);
     ht_csv_text(csv, model->chain.name);
-    append_numbers(csv, inference, G_N_ELEMENTS(inference));
+    ht_csv_numbers(csv, inference, G_N_ELEMENTS(inference));
     ht_csv_text(csv, model->predicts_one_class          ? "yes"
                      : model->predicts_nearly_one_class ? "nearly"
                                                         : "no");
     append_tuned(csv, model, &model->settings);
-    append_numbers(csv, split, evaluation->split_trials ? G_N_ELEMENTS(split) : 0);
+    ht_csv_numbers(csv, split, evaluation->split_trials ? G_N_ELEMENTS(split) : 0);
     ht_csv_end_row(csv);
 }
 
@@ -104,7 +99,7 @@ static GString *importance_table(const ht_results *results) {
         const double numbers[] = {row->importance, row->spread, row->alone, row->with_cluster,
                                   row->impurity};
         ht_csv_text(csv, names[row->feature]);
-        append_numbers(csv, numbers, G_N_ELEMENTS(numbers));
+        ht_csv_numbers(csv, numbers, G_N_ELEMENTS(numbers));
         ht_csv_text(csv, names[row->cluster]);
         ht_csv_end_row(csv);
     }

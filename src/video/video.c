@@ -59,6 +59,11 @@ ht_frame_source *ht_video_open(const char *path, const ht_video_settings *settin
                    : NULL;
 }
 
+void ht_video_tell_remark(const ht_frame_source *source, const ht_progress *progress) {
+    if (source->info.remark)
+        ht_progress_note(progress, "%s: %s", source->name, source->info.remark);
+}
+
 ht_encoder *ht_encoder_new(const char *path, const ht_encoder_settings *settings, ht_error *error) {
     const ht_ffmpeg_plugin *ffmpeg = ht_ffmpeg_load(error);
     return ffmpeg ? ffmpeg->new_encoder(path, settings, error) : NULL;

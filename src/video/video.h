@@ -4,6 +4,7 @@
 
 #include "core/frames.h"
 #include "core/options.h"
+#include "core/progress.h"
 
 typedef struct {
     double fps;             /* replaces the file's own clock; NaN when not given */
@@ -19,5 +20,8 @@ extern const ht_option ht_video_options[];
  * is counted, not merely declared; of a file that breaks off, it is the frames before the break. */
 ht_frame_source *ht_video_open(const char *path, const ht_video_settings *settings, int threads,
                                ht_error *error);
+
+/* Passes on what the user should know of the file, if anything. */
+void ht_video_tell_remark(const ht_frame_source *source, const ht_progress *progress);
 
 #endif

@@ -27,6 +27,8 @@ for name, frames, options in [
     ("big", DEEP, {"bigtiff": True, "byteorder": ">", "compression": "zlib"}),
     ("tiled", COLOUR, {"tile": (16, 16), "photometric": "rgb"}),
     ("planes", COLOUR.transpose(0, 3, 1, 2), {"planarconfig": "separate", "photometric": "rgb"}),
+    ("ome", DEEP, {"ome": True}),
+    ("shaped", DEEP, {"truncate": True}),
     ("imagej", DEEP, {"imagej": True, "truncate": True}),
 ]:
     tifffile.imwrite(folder / f"{name}.tif", frames, **{"photometric": "minisblack", **options})
