@@ -2,7 +2,7 @@
 #include "cli/terminal.h"
 #include "core/file.h"
 #include "core/plugin.h"
-#include "pipeline/calibrating.h"
+#include "pipeline/cameras/calibrating.h"
 #include "report/figures/rsvg/plugin.h"
 
 static const ht_choice *unit_at(size_t index) {

@@ -1,5 +1,5 @@
 #include "cli/job.h"
-#include "pipeline/output.h"
+#include "pipeline/output/output.h"
 
 static int run(cli_call *call) {
     ht_settings settings;

@@ -1,4 +1,4 @@
-#include "pipeline/endurance.h"
+#include "pipeline/effort/endurance.h"
 
 #include "cli/job.h"
 

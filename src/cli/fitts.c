@@ -1,4 +1,4 @@
-#include "pipeline/fitts.h"
+#include "pipeline/effort/fitts.h"
 
 #include "cli/job.h"
 

@@ -1,7 +1,7 @@
 #include "cli/job.h"
 #include "cli/models.h"
-#include "pipeline/grasp_stream.h"
-#include "pipeline/grasp_training.h"
+#include "pipeline/grasp/stream.h"
+#include "pipeline/grasp/training.h"
 
 static int train(cli_call *call) {
     ht_settings settings;

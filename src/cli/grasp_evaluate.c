@@ -1,5 +1,5 @@
 #include "cli/job.h"
-#include "pipeline/grasp_evaluation.h"
+#include "pipeline/grasp/evaluation.h"
 
 static int run(cli_call *call) {
     ht_settings settings;

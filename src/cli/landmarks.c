@@ -1,4 +1,4 @@
-#include "pipeline/landmarks.h"
+#include "pipeline/clips/landmarks.h"
 #include "cli/command.h"
 
 static int run(cli_call *call) {

@@ -1,6 +1,6 @@
 #include "cli/job.h"
 #include "cli/models.h"
-#include "pipeline/menu_jobs.h"
+#include "pipeline/menu/jobs.h"
 
 /* A log of another name, such as the one that `endurance` writes, is of the study that it lies in.
  */

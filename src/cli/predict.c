@@ -1,4 +1,4 @@
-#include "pipeline/predict.h"
+#include "pipeline/analysis/predict.h"
 #include "cli/job.h"
 
 static int run(cli_call *call) {

@@ -1,7 +1,7 @@
 #include "cli/job.h"
 #include "cli/terminal.h"
-#include "pipeline/dry_run.h"
-#include "pipeline/shards.h"
+#include "pipeline/batch/dry_run.h"
+#include "pipeline/batch/shards.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "cli/job.h"
 #include "cli/terminal.h"
-#include "pipeline/dry_run.h"
-#include "pipeline/slurm.h"
+#include "pipeline/batch/dry_run.h"
+#include "pipeline/batch/slurm.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "cli/job.h"
 #include "cli/models.h"
 #include "core/file.h"
-#include "pipeline/aim_jobs.h"
-#include "pipeline/aim_stream.h"
+#include "pipeline/target/jobs.h"
+#include "pipeline/target/stream.h"
 
 static int evaluate(cli_call *call) {
     ht_settings settings;

@@ -1,8 +1,8 @@
 #include "cli/job.h"
 #include "core/file.h"
 #include "datasets/edit_choice.h"
-#include "pipeline/clip_edits.h"
-#include "pipeline/joints.h"
+#include "pipeline/clips/clip_edits.h"
+#include "pipeline/clips/joints.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "core/file.h"
 #include "geometry/bones.h"
-#include "pipeline/track_files.h"
+#include "pipeline/cameras/track_files.h"
 
 typedef struct {
     const char *calibration, *cameras, *offsets, *joints;

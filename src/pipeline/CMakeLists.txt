@@ -1,5 +1,7 @@
 pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET GLOBAL libwebp)
 ht_module(pipeline PkgConfig::JANSSON PkgConfig::WEBP)
+file(GLOB parts CONFIGURE_DEPENDS */*.c)
+target_sources(ht_pipeline PRIVATE ${parts})
 
 # The version of cached results is derived from the sources, so that nobody has to raise a number.
 foreach(folder cmake core filters datasets trackers classifiers include src)

@@ -2,7 +2,7 @@
 #ifndef HT_PIPELINE_JOBS_H
 #define HT_PIPELINE_JOBS_H
 
-#include "pipeline/plan.h"
+#include "pipeline/trials/plan.h"
 
 #define HT_REPORT_NAME "report.html"
 

@@ -1,14 +1,14 @@
 #include "pipeline/settings.h"
 
-#include "pipeline/clip_edits.h"
+#include "pipeline/clips/clip_edits.h"
 
 #include "datasets/folder.h"
 #include "datasets/trials.h"
 #include "kinematics/vertical.h"
-#include "pipeline/length_unit.h"
-#include "pipeline/output.h"
+#include "pipeline/output/output.h"
 #include "pipeline/presets.h"
-#include "pipeline/workers.h"
+#include "pipeline/tracking/workers.h"
+#include "pipeline/trials/length_unit.h"
 
 #include <math.h>
 

@@ -8,12 +8,12 @@
 #include "kinematics/features.h"
 #include "kinematics/split.h"
 #include "overlay/overlay.h"
-#include "pipeline/batch.h"
-#include "pipeline/clip.h"
-#include "pipeline/effort_settings.h"
-#include "pipeline/exports.h"
-#include "pipeline/labelled.h"
-#include "pipeline/screens.h"
+#include "pipeline/analysis/labelled.h"
+#include "pipeline/batch/batch.h"
+#include "pipeline/cameras/screens.h"
+#include "pipeline/clips/clip.h"
+#include "pipeline/effort/effort_settings.h"
+#include "pipeline/output/exports.h"
 #include "predict/aim_settings.h"
 #include "predict/menu/settings.h"
 #include "predict/protocol.h"
@@ -30,10 +30,10 @@ typedef struct {
     const char *calibration; /* for the rows that name none */
     ht_triangulation_settings triangulation;
     const char *stated_unit; /* the option, for samples */
-    const char *length_unit; /* what a study's plan found; see pipeline/length_unit.h */
+    const char *length_unit; /* what a study's plan found; see pipeline/trials/length_unit.h */
     ht_overlay_settings overlay;
     const char *corrections; /* for one clip; a study has its own */
-    const char *joint;       /* the option; see pipeline/joints.h */
+    const char *joint;       /* the option; see pipeline/clips/joints.h */
     const char *analysed;    /* the point that a study's plan chose, if it has a name */
     ht_smooth_settings smoothing;
     ht_segment_settings segmenting;

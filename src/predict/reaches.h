@@ -1,4 +1,5 @@
-/* The recorded reaches that grasp models learn from. pipeline/reaches.h loads them from a study. */
+/* The recorded reaches that grasp models learn from. pipeline/grasp/reaches.h loads them from a
+ * study. */
 #ifndef HT_PREDICT_REACHES_H
 #define HT_PREDICT_REACHES_H
 

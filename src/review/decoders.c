@@ -1,6 +1,6 @@
 #include "review/decoders.h"
 
-#include "pipeline/schedule.h"
+#include "pipeline/tracking/schedule.h"
 #include "review/child.h"
 
 #include <string.h>

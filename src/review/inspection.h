@@ -2,7 +2,7 @@
 #ifndef HT_REVIEW_INSPECTION_H
 #define HT_REVIEW_INSPECTION_H
 
-#include "pipeline/retrack.h"
+#include "pipeline/tracking/retrack.h"
 #include "review/subject.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
-/* What the review needs of Jansson, beyond the records of pipeline/results.h. */
+/* What the review needs of Jansson, beyond the records of pipeline/output/results.h. */
 #ifndef HT_REVIEW_JSON_H
 #define HT_REVIEW_JSON_H
 
-#include "pipeline/results.h"
+#include "pipeline/output/results.h"
 
 /* NaN unless the member is a number. */
 static inline double ht_json_number(const json_t *object, const char *key) {

@@ -1,10 +1,10 @@
 #include "review/subject.h"
 
 #include "datasets/corrections.h"
-#include "pipeline/joints.h"
-#include "pipeline/origin.h"
-#include "pipeline/starts.h"
-#include "pipeline/whereabouts.h"
+#include "pipeline/analysis/origin.h"
+#include "pipeline/clips/joints.h"
+#include "pipeline/output/whereabouts.h"
+#include "pipeline/tracking/starts.h"
 
 static bool give_no_options(G_GNUC_UNUSED void *context, G_GNUC_UNUSED ht_settings *settings,
                             G_GNUC_UNUSED ht_error *error) {

@@ -1,7 +1,7 @@
 /* Each input is given a correct checksum, so that the damage reaches the loaders, and is then read
  * as a saved model and applied. */
 #include "classifiers/saved.h"
-#include "pipeline/origin.h"
+#include "pipeline/analysis/origin.h"
 #include "predict/predictor.h"
 #include "predict/stream.h"
 #include "tests/fuzz/fuzz.h"

@@ -1,4 +1,4 @@
-#include "pipeline/footage.h"
+#include "pipeline/clips/footage.h"
 #include "tests/video/clips.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "pipeline/workers.h"
+#include "pipeline/tracking/workers.h"
 #include "tests/support/check.h"
 
 #include <signal.h>

@@ -1,0 +1,388 @@
+#include "pipeline/grasp/reaches.h"
+
+#include "core/order.h"
+#include "datasets/levels.h"
+#include "kinematics/grasp_events.h"
+#include "kinematics/hand_points.h"
+#include "pipeline/grasp/whole_hand.h"
+#include "pipeline/trials/length_unit.h"
+#include "pipeline/trials/plan.h"
+#include "predict/model.h"
+#include "predict/windows.h"
+#include "report/wording.h"
+
+/* People's reaches differ by less, and centimetres and millimetres by more. */
+static const double OTHER_UNIT_RATIO = 7;
+
+typedef struct {
+    ht_study_reaches *loaded;
+    const ht_grasp_settings *settings;
+    const ht_grasp_recipe *known; /* of the model to adapt, or NULL */
+    const ht_progress *progress;
+    int label_columns[HT_MAX_GRASP_LABELS];
+    bool gives_grasps;
+    const char *stated_unit;
+} loading;
+
+static bool find_labels(loading *job, ht_error *error) {
+    const ht_header *header = job->loaded->study->table->header;
+    const char *target = job->settings->target;
+    g_auto(GStrv) names = NULL;
+    if (ht_grasp_target_parse(target, &names) != HT_TARGET_LABELS) {
+        if (ht_header_find(header, target) != HT_NO_COLUMN)
+            ht_progress_note(job->progress,
+                             "--target %s is measured from the samples; for the column '%s' of %s, "
+                             "give --target column:%s",
+                             target, target, header->path, target);
+        return true;
+    }
+    if (g_strv_length(names) > HT_MAX_GRASP_LABELS)
+        return ht_fail_usage(error, "--target takes at most %d columns", HT_MAX_GRASP_LABELS);
+    ht_grasp_reaches *reaches = &job->loaded->reaches;
+    for (size_t i = 0; names[i]; i++) {
+        if (!ht_header_require(header, names[i], &job->label_columns[i], error)) {
+            ht_error_prefix(error, "--target is time, distance, position, posture or a column");
+            return false;
+        }
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (job->label_columns[earlier] == job->label_columns[i])
+                return ht_fail_usage(error, "--target names '%s' twice", names[i]);
+        reaches->labels[reaches->label_count++].name = header->names[job->label_columns[i]];
+    }
+    return true;
+}
+
+/* NULL if the hand has no such point. */
+static ht_series *series_of(const ht_recording *recording, const ht_skeleton *skeleton,
+                            const ht_point_recipe *point) {
+    if (point->count == 0)
+        return NULL;
+    ht_series *series = ht_series_new(recording->series->count, skeleton->axes);
+    for (size_t i = 0; i < series->count; i++) {
+        const ht_joint_sample *row = recording->joints + i * skeleton->count;
+        series->time_seconds[i] = recording->series->time_seconds[i];
+        for (int axis = 0; axis < skeleton->axes; axis++)
+            series->position[axis][i] = ht_point_coordinate(point, row, axis);
+    }
+    return series;
+}
+
+/* The variance of the point's positions; 0 if it has none. */
+static double spread_of(const ht_recording *recording, const ht_skeleton *skeleton,
+                        const ht_point_recipe *point) {
+    g_autoptr(ht_series) series = series_of(recording, skeleton, point);
+    double spread = 0;
+    for (int axis = 0; series && axis < series->axes; axis++) {
+        double count = 0, sum = 0, squares = 0;
+        for (size_t i = 0; i < series->count; i++) {
+            double place = series->position[axis][i];
+            if (!isnan(place))
+                count++, sum += place, squares += place * place;
+        }
+        spread += count > 0 ? (squares - sum * sum / count) / count : 0;
+    }
+    return spread;
+}
+
+/* Of two hands, the one that moves more makes the reach. */
+static ht_hand_layout reaching_hand(const loading *job, const ht_recording *recording) {
+    const ht_skeleton *skeleton = job->loaded->reaches.skeleton;
+    ht_hand_layout hands[HT_MAX_HANDS];
+    bool is_second = ht_hands_find(skeleton, job->settings->front.side, hands) > 1 &&
+                     spread_of(recording, skeleton, &hands[1].recipes[HT_POINT_HAND]) >
+                         spread_of(recording, skeleton, &hands[0].recipes[HT_POINT_HAND]);
+    return hands[is_second];
+}
+
+static bool find_events(const loading *job, const ht_recording *recording, ht_grasp_events *events,
+                        ht_error *error) {
+    const ht_skeleton *skeleton = job->loaded->reaches.skeleton;
+    ht_hand_layout layout = reaching_hand(job, recording);
+    const ht_point_recipe *points = layout.recipes;
+    g_autoptr(ht_series) hand = series_of(recording, skeleton, &points[HT_POINT_HAND]);
+    g_autoptr(ht_series) thumb = series_of(recording, skeleton, &points[HT_POINT_TIP]);
+    g_autoptr(ht_series) index = series_of(recording, skeleton, &points[HT_POINT_TIP + 1]);
+    return ht_grasp_events_find(
+        &(ht_grasping_hand){hand, thumb, index, job->settings->front.bridge_ms}, events, error);
+}
+
+static bool time_reach(const loading *job, ht_grasp_reach *reach, ht_error *error) {
+    const ht_trial *trial = &job->loaded->study->trials[reach->row];
+    const ht_series *times = reach->recording.series;
+    ht_grasp_events events = {trial->onset_seconds, trial->grasp_seconds};
+    if (isnan(events.grasp_seconds) && job->gives_grasps)
+        return ht_fail(error, "it has no grasp_time");
+    double first = times->time_seconds[0], last = times->time_seconds[times->count - 1];
+    if (events.grasp_seconds <= times->time_seconds[times->count > 1] ||
+        events.grasp_seconds > last + (last - first) / 2)
+        return ht_fail(error,
+                       "its grasp_time, %g, is not among its samples, which run from %g to %g; "
+                       "give it and 't' in seconds, on one clock",
+                       events.grasp_seconds, first, last);
+    if (isnan(events.onset_seconds + events.grasp_seconds) &&
+        !find_events(job, &reach->recording, &events, error))
+        return false;
+    reach->onset_seconds = events.onset_seconds;
+    reach->grasp_seconds = events.grasp_seconds;
+    return events.onset_seconds < events.grasp_seconds ||
+           ht_fail(error, "its onset_time is not before its grasp_time");
+}
+
+static int class_named(const ht_grasp_output *label, const char *name) {
+    for (int i = 0; i < label->class_count; i++)
+        if (g_str_equal(label->class_names[i], name))
+            return i;
+    return -1;
+}
+
+static bool check_labels(const loading *job, ht_grasp_reach *reach, ht_error *error) {
+    const ht_grasp_reaches *reaches = &job->loaded->reaches;
+    for (size_t i = 0; i < reaches->label_count; i++) {
+        const char *cell = ht_table_cell(reaches->trials, reach->row, job->label_columns[i]);
+        if (!*cell)
+            return ht_fail(error, "it has no %s", reaches->labels[i].name);
+        if (job->known &&
+            (reach->classes[i] = class_named(&job->known->target->outputs[i], cell)) < 0)
+            return ht_fail(error, "the model does not know the %s '%s'", reaches->labels[i].name,
+                           cell);
+    }
+    return true;
+}
+
+/* The copy shares the recording's arrays. */
+static ht_series *cut_at(const ht_series *whole, double seconds) {
+    ht_series *cut = g_memdup2(whole, sizeof *whole);
+    while (cut->count > 1 && cut->time_seconds[cut->count - 1] > seconds)
+        cut->count--;
+    return cut;
+}
+
+static bool add_reach(const loading *job, size_t row, ht_error *error) {
+    const ht_study *study = job->loaded->study;
+    ht_grasp_reaches *reaches = &job->loaded->reaches;
+    ht_grasp_reach reach = {study->trials[row].participant, study->trials[row].trial, row,
+                            .recording = *study->recordings[row]};
+    if (!ht_trials_object(study->table, row, reaches->skeleton->axes, reach.object, error))
+        return false;
+    ht_error reason;
+    if (!check_labels(job, &reach, &reason) || !time_reach(job, &reach, &reason)) {
+        ht_outcome_drop(HT_OUTCOME(job->loaded->outcomes, row), HT_FATE_LEFT_OUT, "%s",
+                        reason.message);
+        return true;
+    }
+    reach.recording.series = cut_at(reach.recording.series, reach.grasp_seconds);
+    reaches->list[reaches->count++] = reach;
+    return true;
+}
+
+static bool drop_unusable(const loading *job, ht_error *error) {
+    ht_grasp_reaches *reaches = &job->loaded->reaches;
+    g_autoptr(ht_grasp_recipe) own = NULL;
+    if (!job->known && !(own = ht_grasp_recipe_new(reaches, job->settings, error))) {
+        if (error->kind == HT_ERROR_INPUT)
+            ht_error_prefix(error, "%s", job->loaded->study->files->samples);
+        return false;
+    }
+    if (own && !job->settings->front.sets && ht_grasp_reaches_begin_late(reaches))
+        ht_progress_note(job->progress,
+                         "many trials begin within the reach, so the inputs are %s; the usual "
+                         "ones need the rest before the onset",
+                         own->settings.front.sets);
+    size_t kept = 0;
+    for (size_t i = 0; i < reaches->count; i++) {
+        g_autofree char *problem = ht_grasp_reach_problem(own ? own : job->known, reaches, i);
+        if (!problem) {
+            reaches->list[kept++] = reaches->list[i];
+            continue;
+        }
+        ht_outcome_drop(HT_OUTCOME(job->loaded->outcomes, reaches->list[i].row), HT_FATE_LEFT_OUT,
+                        "%s", problem);
+        g_free(reaches->list[i].recording.series);
+    }
+    reaches->count = kept;
+    return true;
+}
+
+/* The median over one participant's reaches of how widely the hand moves. */
+static double usual_spread(const loading *job, int user) {
+    const ht_grasp_reaches *reaches = &job->loaded->reaches;
+    g_autofree double *spreads = g_new(double, reaches->count);
+    size_t count = 0;
+    for (size_t i = 0; i < reaches->count; i++) {
+        const ht_recording *recording = &reaches->list[i].recording;
+        if (reaches->list[i].user != user)
+            continue;
+        ht_hand_layout hand = reaching_hand(job, recording);
+        spreads[count++] = spread_of(recording, reaches->skeleton, &hand.recipes[HT_POINT_HAND]);
+    }
+    return sqrt(ht_quantile(spreads, count, 0.5));
+}
+
+static bool check_units(const loading *job, const GPtrArray *users, ht_error *error) {
+    g_autofree double *spreads = g_new(double, users->len);
+    guint least = 0, most = 0;
+    for (guint user = 0; user < users->len; user++) {
+        spreads[user] = usual_spread(job, (int)user);
+        least = spreads[user] < spreads[least] ? user : least;
+        most = spreads[user] > spreads[most] ? user : most;
+    }
+    return !(spreads[most] > OTHER_UNIT_RATIO * spreads[least]) ||
+           ht_fail(error,
+                   "%s: the hand of participant %s moves %.0f times as far as that of %s; give all "
+                   "in one unit, or exclude the trials of one",
+                   job->loaded->study->files->samples, (const char *)users->pdata[most],
+                   spreads[most] / spreads[least], (const char *)users->pdata[least]);
+}
+
+static bool code_label(const loading *job, const GArray *rows, size_t label, ht_error *error) {
+    ht_grasp_reaches *reaches = &job->loaded->reaches;
+    if (!ht_levels_check(reaches->trials, rows, job->label_columns[label], true, error))
+        return false;
+    GPtrArray *names = g_ptr_array_new();
+    g_autoptr(GArray) codes = g_array_new(FALSE, FALSE, sizeof(int));
+    ht_levels_code(reaches->trials, rows, job->label_columns[label], names, codes);
+    for (size_t i = 0; i < reaches->count; i++)
+        reaches->list[i].classes[label] = g_array_index(codes, int, i);
+    ht_grasp_output *output = &reaches->labels[label];
+    output->class_count = (int)names->len;
+    output->class_names = (const char *const *)g_ptr_array_free(names, FALSE);
+    return (output->class_count >= 2 && output->class_count <= HT_MAX_CLASSES) ||
+           ht_fail(error,
+                   "%s: the column '%s' has %d different values among the trials that can be "
+                   "used; name one with 2 to %d",
+                   reaches->trials->header->path, output->name, output->class_count,
+                   HT_MAX_CLASSES);
+}
+
+static bool code_columns(const loading *job, ht_error *error) {
+    ht_grasp_reaches *reaches = &job->loaded->reaches;
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(size_t));
+    for (size_t i = 0; i < reaches->count; i++)
+        g_array_append_val(rows, reaches->list[i].row);
+    int column = ht_header_find(reaches->trials->header, "participant");
+    if (!ht_levels_check(reaches->trials, rows, column, false, error))
+        return false;
+    g_autoptr(GPtrArray) users = g_ptr_array_new();
+    g_autoptr(GArray) codes = g_array_new(FALSE, FALSE, sizeof(int));
+    ht_levels_code(reaches->trials, rows, column, users, codes);
+    reaches->user_count = (int)users->len;
+    for (size_t i = 0; i < reaches->count; i++)
+        reaches->list[i].user = g_array_index(codes, int, i);
+    for (size_t i = 0; !job->known && i < reaches->label_count; i++)
+        if (!code_label(job, rows, i, error))
+            return false;
+    return check_units(job, users, error);
+}
+
+static void give_account(const loading *job) {
+    ht_study_reaches *loaded = job->loaded;
+    for (guint row = 0; row < loaded->outcomes->len; row++) {
+        const ht_outcome *outcome = HT_OUTCOME(loaded->outcomes, row);
+        const ht_trial *trial = &loaded->study->trials[row];
+        ht_outcome_tell(outcome, job->progress);
+        loaded->found_onsets += outcome->fate == HT_FATE_USED && isnan(trial->onset_seconds);
+        loaded->found_grasps += outcome->fate == HT_FATE_USED && isnan(trial->grasp_seconds);
+    }
+    if (loaded->found_onsets || loaded->found_grasps)
+        ht_progress_note(job->progress,
+                         "%s and %s were found from the motion, since the study "
+                         "gives no onset_time or grasp_time for them",
+                         ht_counted(loaded->found_onsets, "onset").text,
+                         ht_counted(loaded->found_grasps, "grasp").text);
+}
+
+static bool keep_participant(const loading *job, const char *participant, ht_error *error) {
+    bool is_there = !participant;
+    for (guint row = 0; participant && row < job->loaded->outcomes->len; row++) {
+        ht_outcome *outcome = HT_OUTCOME(job->loaded->outcomes, row);
+        if (g_str_equal(outcome->participant, participant)) {
+            is_there = true;
+        } else {
+            ht_outcome_drop(outcome, HT_FATE_EXCLUDED, "of another participant");
+        }
+    }
+    return is_there || ht_fail(error, "%s has no participant '%s'; check the spelling",
+                               job->loaded->study->table->header->path, participant);
+}
+
+static bool load_trials(loading *job, const char *participant, ht_error *error) {
+    ht_study_reaches *loaded = job->loaded;
+    const ht_study *study = loaded->study;
+    loaded->reaches = (ht_grasp_reaches){study->table, study->samples->skeleton,
+                                         .list = g_new(ht_grasp_reach, study->table->rows)};
+    if (!find_labels(job, error))
+        return false;
+    loaded->outcomes = ht_study_outcomes(study, loaded->reaches.labels[0].name);
+    if (!keep_participant(job, participant, error))
+        return false;
+    for (size_t row = 0; row < study->table->rows; row++)
+        job->gives_grasps |= !isnan(study->trials[row].grasp_seconds);
+    for (size_t row = 0; row < study->table->rows; row++)
+        if (HT_OUTCOME(loaded->outcomes, row)->fate == HT_FATE_USED && !add_reach(job, row, error))
+            return false;
+    if (loaded->reaches.count > 0 && !drop_unusable(job, error))
+        return false;
+    give_account(job);
+    return loaded->reaches.count > 0 ? code_columns(job, error)
+                                     : ht_outcomes_check(loaded->outcomes, error);
+}
+
+static ht_study_reaches *load(const char *path, loading job, const char *participant,
+                              ht_error *error) {
+    g_autoptr(ht_study_reaches) loaded = job.loaded = g_new0(ht_study_reaches, 1);
+    g_autoptr(ht_study_files) files = ht_study_files_find(path, error);
+    if (files && files->samples)
+        ht_whole_hand_advise(files->samples, job.progress);
+    loaded->study =
+        ht_study_read_joints(path, job.known ? job.known->skeleton : NULL, job.progress, error);
+    if (!loaded->study)
+        return NULL;
+    if (!loaded->study->samples) {
+        ht_whole_hand_refuse_videos(loaded->study, error);
+        return NULL;
+    }
+    const char *unit = NULL;
+    if (!ht_length_unit_of_samples(loaded->study, job.stated_unit, &unit, error) ||
+        !load_trials(&job, participant, error))
+        return NULL;
+    loaded->reaches.length_unit = unit;
+    loaded->reaches.unit_symbol = unit ? ht_length_unit_symbol(unit) : NULL;
+    return g_steal_pointer(&loaded);
+}
+
+ht_study_reaches *ht_study_reaches_load(const char *path, const ht_settings *settings,
+                                        const ht_progress *progress, ht_error *error) {
+    ht_grasp_settings grasp = ht_settings_grasp(settings);
+    return ht_grasp_settings_check(&grasp, error)
+               ? load(path,
+                      (loading){.settings = &grasp,
+                                .stated_unit = settings->stated_unit,
+                                .progress = progress},
+                      NULL, error)
+               : NULL;
+}
+
+ht_study_reaches *ht_study_reaches_load_for(const char *path, const ht_grasp_model *model,
+                                            const ht_settings *settings,
+                                            const ht_progress *progress, ht_error *error) {
+    loading job = {.settings = &model->recipe->settings,
+                   .known = model->recipe,
+                   .stated_unit = settings->stated_unit,
+                   .progress = progress};
+    g_autoptr(ht_study_reaches) loaded = load(path, job, settings->grasp.participant, error);
+    return loaded && ht_length_unit_check(model->length_unit, loaded->reaches.length_unit, false,
+                                          path, progress, error)
+               ? g_steal_pointer(&loaded)
+               : NULL;
+}
+
+void ht_study_reaches_free(ht_study_reaches *loaded) {
+    for (size_t i = 0; i < loaded->reaches.count; i++)
+        g_free(loaded->reaches.list[i].recording.series);
+    for (size_t i = 0; i < loaded->reaches.label_count; i++)
+        g_free((void *)loaded->reaches.labels[i].class_names);
+    g_free(loaded->reaches.list);
+    g_clear_pointer(&loaded->outcomes, g_array_unref);
+    g_clear_pointer(&loaded->study, ht_study_free);
+    g_free(loaded);
+}

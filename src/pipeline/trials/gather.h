@@ -1,0 +1,15 @@
+/* A run's tracks, or the pieces of its recordings, gathered into one table of samples. */
+#ifndef HT_PIPELINE_TRIALS_GATHER_H
+#define HT_PIPELINE_TRIALS_GATHER_H
+
+#include "core/file.h"
+#include "pipeline/trials/plan.h"
+
+#define HT_SAMPLES_NAME "samples.csv"
+
+/* Takes the trials whose clips were tracked to their end, in the table's order. Writes nothing if
+ * there are none. */
+bool ht_gather_samples(const ht_study *study, const GArray *outcomes, const ht_settings *settings,
+                       const char *out_folder, ht_error *error);
+
+#endif
