@@ -1,4 +1,4 @@
-/* How the LSTM is set. docs/lstm.md explains each setting. */
+/* How the LSTM is set. docs/grasp-models.md explains each setting. */
 #ifndef HT_CLASSIFIERS_LSTM_SETTINGS_H
 #define HT_CLASSIFIERS_LSTM_SETTINGS_H
 

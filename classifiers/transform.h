@@ -1,5 +1,5 @@
 /* Transforms of a table's columns, learned from training rows alone, and chains of them such as
- * "minmax+poly" or "pca:10". docs/transforms.md gives the methods.
+ * "minmax+poly" or "pca:10". docs/models.md gives the methods.
  *
  * Every chain starts with a scaling (none, standard or minmax), which also fills missing values
  * with the training rows' medians. Text that names none gets `standard`. */

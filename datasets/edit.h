@@ -1,4 +1,4 @@
-/* One row of corrections.csv. docs/corrections.md describes the file. */
+/* One row of corrections.csv. docs/review.md describes the file. */
 #ifndef HT_DATASETS_EDIT_H
 #define HT_DATASETS_EDIT_H
 

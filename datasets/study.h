@@ -1,4 +1,4 @@
-/* A study: its trials, each with a video or with samples. docs/files.md describes the files. */
+/* A study: its trials, each with a video or with samples. docs/studies.md describes the files. */
 #ifndef HT_DATASETS_STUDY_H
 #define HT_DATASETS_STUDY_H
 

@@ -1,4 +1,4 @@
-/* A side file with the capture time of each frame of a video. docs/tables.md lists its forms. */
+/* A side file with the capture time of each frame of a video. docs/studies.md lists its forms. */
 #ifndef HT_DATASETS_TIMESTAMPS_H
 #define HT_DATASETS_TIMESTAMPS_H
 

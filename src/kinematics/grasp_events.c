@@ -1,7 +1,7 @@
 /* The onset is that of any reach. Its end is not: after a grasp the hand lifts, carries or returns,
  * often without coming to rest. So the troughs of the hand's speed are taken in turn, and the first
  * at which the fingers close is the grasp. Its time is the later of the hand's arrival and the end
- * of that closing. docs/grasp-times.md gives the rules in words. */
+ * of that closing. docs/grasp.md gives the rules in words. */
 #include "kinematics/grasp_events.h"
 
 #include "core/order.h"

@@ -1,4 +1,4 @@
-/* Named sets of ordinary options. docs/thesis.md and docs/grasp-evaluation.md give the source of
+/* Named sets of ordinary options. docs/papers.md gives the source of
  * each value. */
 #ifndef HT_PIPELINE_PRESETS_H
 #define HT_PIPELINE_PRESETS_H

@@ -10,7 +10,7 @@ SMALL = ["--mlp-layers", 4, "--mlp-epochs", 3, "--permutations", 0]
 
 
 def documented_options():
-    rows = re.findall(r"^\| `(--.+?)` \|", (ROOT / "docs" / "thesis.md").read_text(), re.MULTILINE)
+    rows = re.findall(r"^\| `(--.+?)` \|", (ROOT / "docs" / "papers.md").read_text(), re.MULTILINE)
     return " ".join(rows).split()
 
 
