@@ -45,3 +45,27 @@ def test_includes_follow_the_rows():
 def test_public_header_compiles_alone(header):
     flags = ["-std=c11", "-Wall", "-Wpedantic", "-Werror", "-fsyntax-only", f"-I{ROOT}/include"]
     subprocess.run(["cc", *flags, "-x", "c", header], check=True)
+
+
+PIPELINE_ROWS = [
+    ["output", "clips"],
+    ["trials"],
+    ["tracking"],
+    ["cameras"],
+    ["measuring"],
+    ["analysis", "grasp", "menu", "effort"],
+    ["run", "target"],
+    ["batch"],
+]
+
+
+def test_the_folders_of_the_pipeline_follow_rows_too():
+    row_of = {folder: row for row, folders in enumerate(PIPELINE_ROWS) for folder in folders}
+    includes = [
+        (source, included)
+        for source in (ROOT / "src/pipeline").glob("*/*.[ch]")
+        for included in re.findall(r'#include "pipeline/(\w+)/', source.read_text())
+        if included != source.parent.name
+    ]
+    assert includes
+    assert not [pair for pair in includes if row_of[pair[1]] >= row_of[pair[0].parent.name]]

@@ -1,8 +1,8 @@
 #include "cli/job.h"
 #include "pipeline/clips/joints.h"
-#include "pipeline/output/trial_tables.h"
+#include "pipeline/measuring/measure.h"
 #include "pipeline/trials/found.h"
-#include "pipeline/trials/measure.h"
+#include "pipeline/trials/trial_tables.h"
 #include "report/recording.h"
 
 static bool write_table(const cli_call *call, const ht_table *trials, const GArray *outcomes,

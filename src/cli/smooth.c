@@ -1,6 +1,6 @@
 #include "cli/job.h"
 #include "pipeline/clips/joints.h"
-#include "pipeline/trials/smoothed.h"
+#include "pipeline/measuring/smoothed.h"
 
 static bool write_smoothed(const cli_call *call, const ht_settings *settings, ht_error *error) {
     if (ht_joints_are_several(settings->joint))

@@ -2,9 +2,7 @@
 #ifndef HT_PIPELINE_JOBS_H
 #define HT_PIPELINE_JOBS_H
 
-#include "pipeline/trials/plan.h"
-
-#define HT_REPORT_NAME "report.html"
+#include "pipeline/measuring/plan.h"
 
 /* Once the report is written, `*answer` receives its opening, which the caller frees. The job may
  * still fail then, because a part of it did. */

@@ -1,9 +1,9 @@
 #include "review/inspection.h"
 
 #include "pipeline/cameras/placing.h"
+#include "pipeline/measuring/movements.h"
 #include "pipeline/tracking/starts.h"
 #include "pipeline/trials/length_unit.h"
-#include "pipeline/trials/movements.h"
 #include "review/blind.h"
 #include "review/json.h"
 

@@ -2,7 +2,7 @@
 #ifndef HT_REVIEW_INSPECTION_H
 #define HT_REVIEW_INSPECTION_H
 
-#include "pipeline/tracking/retrack.h"
+#include "pipeline/measuring/retrack.h"
 #include "review/subject.h"
 
 typedef struct {

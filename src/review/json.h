@@ -1,8 +1,10 @@
-/* What the review needs of Jansson, beyond the records of pipeline/output/results.h. */
+/* What the review needs of Jansson, beyond pipeline/output/json.h. */
 #ifndef HT_REVIEW_JSON_H
 #define HT_REVIEW_JSON_H
 
-#include "pipeline/output/results.h"
+#include "pipeline/output/json.h"
+
+#include <math.h>
 
 /* NaN unless the member is a number. */
 static inline double ht_json_number(const json_t *object, const char *key) {

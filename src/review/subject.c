@@ -3,7 +3,7 @@
 #include "datasets/corrections.h"
 #include "pipeline/analysis/origin.h"
 #include "pipeline/clips/joints.h"
-#include "pipeline/output/whereabouts.h"
+#include "pipeline/run/whereabouts.h"
 #include "pipeline/tracking/starts.h"
 
 static bool give_no_options(G_GNUC_UNUSED void *context, G_GNUC_UNUSED ht_settings *settings,

@@ -2,7 +2,7 @@
 #ifndef HT_REVIEW_SUBJECT_H
 #define HT_REVIEW_SUBJECT_H
 
-#include "pipeline/trials/plan.h"
+#include "pipeline/measuring/plan.h"
 #include "review/json.h"
 
 typedef struct {

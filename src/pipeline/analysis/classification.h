@@ -2,7 +2,7 @@
 #ifndef HT_PIPELINE_ANALYSIS_CLASSIFICATION_H
 #define HT_PIPELINE_ANALYSIS_CLASSIFICATION_H
 
-#include "pipeline/output/results.h"
+#include "pipeline/analysis/results.h"
 
 bool ht_results_read_features(ht_results *results, const char *path, ht_error *error);
 

@@ -2,7 +2,7 @@
 #ifndef HT_PIPELINE_ANALYSIS_EFFECTS_H
 #define HT_PIPELINE_ANALYSIS_EFFECTS_H
 
-#include "pipeline/output/results.h"
+#include "pipeline/analysis/results.h"
 
 void ht_effects_name_files(GPtrArray *names);
 

@@ -2,7 +2,7 @@
 #ifndef HT_PIPELINE_ANALYSIS_EMBEDDING_H
 #define HT_PIPELINE_ANALYSIS_EMBEDDING_H
 
-#include "pipeline/output/results.h"
+#include "pipeline/analysis/results.h"
 
 bool ht_embedding_is_wanted(const ht_settings *settings);
 

@@ -4,7 +4,7 @@
 #ifndef HT_PIPELINE_ANALYSIS_ORIGIN_H
 #define HT_PIPELINE_ANALYSIS_ORIGIN_H
 
-#include "pipeline/output/results.h"
+#include "pipeline/analysis/results.h"
 
 #define HT_MODEL_NAME "model.json"
 

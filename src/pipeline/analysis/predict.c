@@ -7,8 +7,8 @@
 #include "pipeline/analysis/predictions.h"
 #include "pipeline/analysis/sequences.h"
 #include "pipeline/clips/joints.h"
+#include "pipeline/measuring/measure.h"
 #include "pipeline/trials/length_unit.h"
-#include "pipeline/trials/measure.h"
 #include "pipeline/trials/supplied.h"
 
 typedef struct {

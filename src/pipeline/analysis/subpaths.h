@@ -2,7 +2,7 @@
 #ifndef HT_PIPELINE_ANALYSIS_SUBPATHS_H
 #define HT_PIPELINE_ANALYSIS_SUBPATHS_H
 
-#include "pipeline/output/results.h"
+#include "pipeline/analysis/results.h"
 
 void ht_subpaths_name_files(GPtrArray *names);
 

@@ -3,9 +3,9 @@
 #include "core/lock.h"
 #include "pipeline/batch/shards.h"
 #include "pipeline/jobs.h"
+#include "pipeline/measuring/inspect.h"
 #include "pipeline/output/output.h"
 #include "pipeline/tracking/cache.h"
-#include "pipeline/trials/inspect.h"
 
 #include <errno.h>
 #include <unistd.h>

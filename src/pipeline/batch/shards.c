@@ -5,7 +5,6 @@
 #include "core/file.h"
 #include "core/lock.h"
 #include "pipeline/jobs.h"
-#include "pipeline/output/results.h"
 #include "pipeline/tracking/cache.h"
 
 #include <string.h>

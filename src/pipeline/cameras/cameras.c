@@ -2,6 +2,7 @@
 
 #include "pipeline/tracking/cache.h"
 #include "pipeline/tracking/starts.h"
+#include "pipeline/tracking/trial.h"
 #include "pipeline/tracking/workers.h"
 #include "pipeline/trials/edits.h"
 #include "pipeline/trials/length_unit.h"
@@ -219,13 +220,6 @@ bool ht_cameras_plan(ht_study *study, ht_settings *settings, const ht_progress *
     settings->length_unit = plan.first ? ht_length_unit_of(plan.first->placing->calibration) : NULL;
     note_lengths(settings, progress);
     return true;
-}
-
-bool ht_camera_suits(const ht_camera *camera, const ht_frame_source *source, ht_error *error) {
-    if (!camera || ht_camera_check_picture(camera, source->info.width, source->info.height, error))
-        return true;
-    ht_error_prefix(error, "%s", source->name);
-    return false;
 }
 
 typedef struct {

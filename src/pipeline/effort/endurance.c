@@ -6,8 +6,8 @@
 #include "filters/window.h"
 #include "kinematics/vectors.h"
 #include "pipeline/effort/arms.h"
-#include "pipeline/output/trial_tables.h"
 #include "pipeline/trials/length_unit.h"
+#include "pipeline/trials/trial_tables.h"
 
 static const char *const COLUMNS[] = {"torque", "endurance", "consumed"};
 

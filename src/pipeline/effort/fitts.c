@@ -2,9 +2,9 @@
 
 #include "pipeline/effort/fitts_tables.h"
 #include "pipeline/effort/fitts_trials.h"
-#include "pipeline/jobs.h"
-#include "pipeline/output/results.h"
+#include "pipeline/output/exports.h"
 #include "pipeline/trials/length_unit.h"
+#include "pipeline/trials/records.h"
 
 enum {
     MOST_GROUPS = 100

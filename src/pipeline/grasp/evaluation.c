@@ -3,9 +3,9 @@
 #include "core/file.h"
 #include "pipeline/grasp/reaches.h"
 #include "pipeline/grasp/tables.h"
-#include "pipeline/jobs.h"
-#include "pipeline/output/results.h"
+#include "pipeline/output/exports.h"
 #include "pipeline/presets.h"
+#include "pipeline/trials/records.h"
 #include "predict/recipe.h"
 #include "report/grasp.h"
 

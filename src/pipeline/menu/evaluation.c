@@ -1,8 +1,8 @@
 #include "core/file.h"
 #include "datasets/writer.h"
-#include "pipeline/jobs.h"
 #include "pipeline/menu/jobs.h"
-#include "pipeline/output/results.h"
+#include "pipeline/output/exports.h"
+#include "pipeline/trials/records.h"
 #include "report/menu.h"
 
 static const char PREDICTIONS_NAME[] = "predictions.csv";

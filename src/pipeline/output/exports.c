@@ -4,7 +4,6 @@
 #include "core/plugin.h"
 #include "datasets/binder.h"
 #include "pipeline/output/output.h"
-#include "pipeline/trials/gather.h"
 #include "report/figures/figures.h"
 #include "report/figures/rsvg/plugin.h"
 

@@ -3,16 +3,15 @@
 #define HT_PIPELINE_OUTPUT_OUTPUT_H
 
 #include "core/lock.h"
-#include "pipeline/trials/outcome.h"
-
-#include <jansson.h>
+#include "core/progress.h"
+#include "pipeline/output/json.h"
 
 #define HT_RECORD_NAME "run.json"
+#define HT_REPORT_NAME "report.html"
+#define HT_SAMPLES_NAME "samples.csv"
 #define HT_FEATURES_NAME "features.csv"
 #define HT_TRACKS_FOLDER "tracks/"
 #define HT_FIGURES_FOLDER "figures/"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 /* Results are written into `draft`, and take the place of the earlier ones only when all are there.
  */

@@ -1,10 +1,10 @@
 #include "pipeline/target/jobs.h"
 
 #include "core/file.h"
-#include "pipeline/jobs.h"
-#include "pipeline/output/results.h"
+#include "pipeline/output/exports.h"
 #include "pipeline/target/study.h"
 #include "pipeline/target/tables.h"
+#include "pipeline/trials/records.h"
 #include "predict/aim_model.h"
 #include "report/aim.h"
 

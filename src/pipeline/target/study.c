@@ -1,9 +1,9 @@
 #include "pipeline/target/study.h"
 
 #include "datasets/levels.h"
+#include "pipeline/measuring/plan.h"
 #include "pipeline/target/checks.h"
 #include "pipeline/target/columns.h"
-#include "pipeline/trials/plan.h"
 
 /* One trial, while it is read. */
 typedef struct {

@@ -3,7 +3,8 @@
 #ifndef HT_PIPELINE_TRACKING_CACHE_H
 #define HT_PIPELINE_TRACKING_CACHE_H
 
-#include "pipeline/trials/plan.h"
+#include "pipeline/settings.h"
+#include "pipeline/trials/outcome.h"
 
 /* Touches no file. `settings` must outlive it, and be those that the study is planned with. */
 ht_cache *ht_cache_new(const char *out_folder, const ht_settings *settings);

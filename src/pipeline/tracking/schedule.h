@@ -3,7 +3,8 @@
 #ifndef HT_PIPELINE_TRACKING_SCHEDULE_H
 #define HT_PIPELINE_TRACKING_SCHEDULE_H
 
-#include "pipeline/trials/plan.h"
+#include "pipeline/settings.h"
+#include "pipeline/trials/outcome.h"
 
 typedef struct {
     ht_outcome *clip;    /* one view of one trial */

@@ -3,7 +3,8 @@
 #define HT_PIPELINE_TRACKING_TRACK_KEY_H
 
 #include "core/digest.h"
-#include "pipeline/trials/plan.h"
+#include "pipeline/settings.h"
+#include "pipeline/trials/outcome.h"
 
 /* Its video and timestamps, and those of its example. NULL for what it lacks. */
 typedef struct {

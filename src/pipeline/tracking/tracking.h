@@ -2,7 +2,8 @@
 #ifndef HT_PIPELINE_TRACKING_TRACKING_H
 #define HT_PIPELINE_TRACKING_TRACKING_H
 
-#include "pipeline/trials/plan.h"
+#include "pipeline/settings.h"
+#include "pipeline/trials/outcome.h"
 
 /* Called once for each clip, in any order, and for several at once on other threads. `track` is
  * NULL if the clip failed, and lasts only for the call. `twin` is an earlier clip with that very

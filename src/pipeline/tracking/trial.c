@@ -2,7 +2,6 @@
  * no trial waits for another, and the order of work changes nothing. */
 #include "pipeline/tracking/trial.h"
 
-#include "pipeline/cameras/cameras.h"
 #include "pipeline/clips/snapshot.h"
 #include "pipeline/tracking/starts.h"
 
@@ -92,6 +91,13 @@ static bool track_by_appearance(const lesson *learned, ht_frame_source *source,
         return true;
     g_array_set_size(rows, 0);
     return fail_unlike(learned, source, error);
+}
+
+bool ht_camera_suits(const ht_camera *camera, const ht_frame_source *source, ht_error *error) {
+    if (!camera || ht_camera_check_picture(camera, source->info.width, source->info.height, error))
+        return true;
+    ht_error_prefix(error, "%s", source->name);
+    return false;
 }
 
 static bool open_video(ht_trial_tracker *self, const ht_clip_task *task,

@@ -38,6 +38,9 @@ typedef struct {
 void ht_trial_track(ht_trial_tracker *tracker, const ht_clip_task *task,
                     const ht_progress *progress, GByteArray *reply);
 
+/* Fails unless `camera`, which may be NULL, was calibrated for such pictures. */
+bool ht_camera_suits(const ht_camera *camera, const ht_frame_source *source, ht_error *error);
+
 /* Makes `clip` say how it was started, now that this is known. */
 void ht_trial_settle_way(ht_outcome *clip, const ht_trial_reply *reply);
 

@@ -2,7 +2,8 @@
 #ifndef HT_PIPELINE_TRIALS_FOUND_H
 #define HT_PIPELINE_TRIALS_FOUND_H
 
-#include "pipeline/trials/plan.h"
+#include "datasets/study.h"
+#include "pipeline/trials/outcome.h"
 
 /* A row with a value here is an excerpt: it is not cut again, and its start is no stimulus. */
 #define HT_SPLIT_FROM_COLUMN "split_from"

@@ -4,8 +4,10 @@
 #ifndef HT_PIPELINE_TRIALS_LENGTH_UNIT_H
 #define HT_PIPELINE_TRIALS_LENGTH_UNIT_H
 
+#include "datasets/study.h"
 #include "pipeline/output/output.h"
-#include "pipeline/trials/plan.h"
+#include "pipeline/settings.h"
+#include "pipeline/trials/outcome.h"
 
 /* A column of tables, and a key of run.json and of saved models. */
 #define HT_LENGTH_UNIT "length_unit"

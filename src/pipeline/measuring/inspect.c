@@ -1,13 +1,13 @@
 /* Every check here is one that a run makes. A worker's reply is the video's clock, and then its
  * findings, each followed by its message. */
-#include "pipeline/trials/inspect.h"
+#include "pipeline/measuring/inspect.h"
 
 #include "datasets/edit_checks.h"
 #include "filters/gaps.h"
-#include "pipeline/cameras/cameras.h"
 #include "pipeline/clips/clip_edits.h"
 #include "pipeline/tracking/schedule.h"
 #include "pipeline/tracking/starts.h"
+#include "pipeline/tracking/trial.h"
 #include "pipeline/tracking/workers.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "pipeline/trials/smoothed.h"
+#include "pipeline/measuring/smoothed.h"
 
 #include "core/parallel.h"
 #include "datasets/writer.h"

@@ -1,9 +1,9 @@
 /* All that a run's results depend on, as one digest. */
-#ifndef HT_PIPELINE_OUTPUT_RUN_KEY_H
-#define HT_PIPELINE_OUTPUT_RUN_KEY_H
+#ifndef HT_PIPELINE_RUN_RUN_KEY_H
+#define HT_PIPELINE_RUN_RUN_KEY_H
 
 #include "core/digest.h"
-#include "pipeline/output/results.h"
+#include "pipeline/analysis/results.h"
 
 /* Of the study's tables as they lie on the disk now. None if one cannot be read twice. */
 ht_digest ht_tables_digest(const char *study, const char *out_folder);

@@ -1,6 +1,6 @@
 /* The names of a study's tracks within the output folder. */
-#ifndef HT_PIPELINE_OUTPUT_TRACK_NAMES_H
-#define HT_PIPELINE_OUTPUT_TRACK_NAMES_H
+#ifndef HT_PIPELINE_TRIALS_TRACK_NAMES_H
+#define HT_PIPELINE_TRIALS_TRACK_NAMES_H
 
 #include "pipeline/trials/outcome.h"
 

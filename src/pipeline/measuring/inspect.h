@@ -1,8 +1,8 @@
 /* What a study's videos and samples would be refused for, found without tracking or measuring. */
-#ifndef HT_PIPELINE_TRIALS_INSPECT_H
-#define HT_PIPELINE_TRIALS_INSPECT_H
+#ifndef HT_PIPELINE_MEASURING_INSPECT_H
+#define HT_PIPELINE_MEASURING_INSPECT_H
 
-#include "pipeline/trials/plan.h"
+#include "pipeline/measuring/plan.h"
 
 /* Opens each video once, in a worker, and adds what is wrong to `settings->problems`. Gives the
  * clips that open their clock and rate, and fails those that could not be tracked. Only trouble

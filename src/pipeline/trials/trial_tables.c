@@ -1,4 +1,4 @@
-#include "pipeline/output/trial_tables.h"
+#include "pipeline/trials/trial_tables.h"
 
 #include "datasets/writer.h"
 

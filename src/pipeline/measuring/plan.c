@@ -1,4 +1,4 @@
-#include "pipeline/trials/plan.h"
+#include "pipeline/measuring/plan.h"
 
 #include "pipeline/cameras/cameras.h"
 #include "pipeline/clips/joints.h"

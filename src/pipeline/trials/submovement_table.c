@@ -1,4 +1,4 @@
-#include "pipeline/output/submovement_table.h"
+#include "pipeline/trials/submovement_table.h"
 
 #include "datasets/writer.h"
 

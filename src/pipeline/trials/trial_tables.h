@@ -1,6 +1,6 @@
 /* The tables that repeat a study's own columns. */
-#ifndef HT_PIPELINE_OUTPUT_TRIAL_TABLES_H
-#define HT_PIPELINE_OUTPUT_TRIAL_TABLES_H
+#ifndef HT_PIPELINE_TRIALS_TRIAL_TABLES_H
+#define HT_PIPELINE_TRIALS_TRIAL_TABLES_H
 
 #include "pipeline/trials/outcome.h"
 

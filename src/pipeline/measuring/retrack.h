@@ -1,6 +1,6 @@
 /* One view of one trial, tracked with the study's present corrections exactly as `run` would. */
-#ifndef HT_PIPELINE_TRACKING_RETRACK_H
-#define HT_PIPELINE_TRACKING_RETRACK_H
+#ifndef HT_PIPELINE_MEASURING_RETRACK_H
+#define HT_PIPELINE_MEASURING_RETRACK_H
 
 #include "pipeline/settings.h"
 

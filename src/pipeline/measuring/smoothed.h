@@ -1,6 +1,6 @@
 /* The table that `smooth` writes. */
-#ifndef HT_PIPELINE_TRIALS_SMOOTHED_H
-#define HT_PIPELINE_TRIALS_SMOOTHED_H
+#ifndef HT_PIPELINE_MEASURING_SMOOTHED_H
+#define HT_PIPELINE_MEASURING_SMOOTHED_H
 
 #include "core/progress.h"
 #include "datasets/samples.h"

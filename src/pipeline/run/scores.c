@@ -1,7 +1,7 @@
 /* The tables of an evaluation. docs/files.md describes their columns. */
 #include "datasets/writer.h"
 #include "pipeline/analysis/embedding.h"
-#include "pipeline/output/results.h"
+#include "pipeline/run/files.h"
 
 static void append_tuned(GString *csv, const ht_model_score *model,
                          const ht_model_settings *settings) {

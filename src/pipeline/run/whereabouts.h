@@ -1,8 +1,8 @@
 /* Finding a run's input again from its output folder, whatever the present directory is. */
-#ifndef HT_PIPELINE_OUTPUT_WHEREABOUTS_H
-#define HT_PIPELINE_OUTPUT_WHEREABOUTS_H
+#ifndef HT_PIPELINE_RUN_WHEREABOUTS_H
+#define HT_PIPELINE_RUN_WHEREABOUTS_H
 
-#include "pipeline/output/results.h"
+#include "pipeline/analysis/results.h"
 
 /* If the run was given a relative path, records the directory that it started in. That is written
  * relative to `out_folder`, so that the two can be moved together. */

@@ -1,9 +1,6 @@
-/* The content of run.json. It holds neither times of day nor the number of threads, so that the
- * same input gives the same bytes. */
-#include "pipeline/output/results.h"
+#include "pipeline/trials/records.h"
+
 #include "pipeline/trials/edits.h"
-#include "pipeline/trials/length_unit.h"
-#include "pipeline/trials/supplied.h"
 
 #include <math.h>
 
@@ -21,22 +18,6 @@ static const char *const WAY_NAMES[HT_START_WAYS] = {
     [HT_START_HAND] = "hand_network",
 };
 
-static const char *const VERDICT_NAMES[] = {
-    [HT_VERDICT_TOLD_APART] = "told_apart",
-    [HT_VERDICT_NOTHING_FOUND] = "nothing_found",
-    [HT_VERDICT_TOO_FEW] = "too_few",
-    [HT_VERDICT_UNTESTED] = "untested",
-};
-
-json_t *ht_text_record(const char *text) {
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    return valid ? json_string(valid) : json_null();
-}
-
-json_t *ht_number_record(double number) {
-    return isfinite(number) ? json_real(number) : json_null();
-}
-
 static void set_text(json_t *object, const char *key, const char *text) {
     if (text && *text)
         json_object_set_new(object, key, ht_text_record(text));
@@ -44,19 +25,6 @@ static void set_text(json_t *object, const char *key, const char *text) {
 
 static void set_count(json_t *object, const char *key, size_t count) {
     json_object_set_new(object, key, json_integer((json_int_t)count));
-}
-
-json_t *ht_settings_record(const ht_option_group *groups) {
-    json_t *record = json_object();
-    for (const ht_option_group *group = groups; group->options; group++)
-        for (const ht_option *option = group->options; option->name; option++) {
-            g_autofree char *text = ht_option_format(option, group->settings);
-            bool is_plain = text && option->kind != HT_OPTION_TEXT &&
-                            option->kind != HT_OPTION_CUSTOM && option->count <= 1;
-            json_t *value = is_plain ? json_loads(text, JSON_DECODE_ANY, NULL) : NULL;
-            json_object_set_new(record, option->name, value ? value : ht_text_record(text));
-        }
-    return record;
 }
 
 static json_t *losses_record(const ht_point_loss *losses) {
@@ -152,22 +120,6 @@ static json_t *placing_record(const ht_outcome *trial) {
         (json_int_t)facts->sharing_trials, "further_views", views);
 }
 
-/* NULL for a study without any. */
-static json_t *calibrations_record(const GArray *outcomes) {
-    json_t *record = NULL;
-    for (guint i = 0; i < outcomes->len; i++) {
-        const ht_placing *placing = HT_OUTCOME(outcomes, i)->placing;
-        g_autofree char *name =
-            placing ? g_utf8_make_valid(placing->facts.calibration_name, -1) : NULL;
-        if (!name || json_object_get(record, name))
-            continue;
-        g_autoptr(GString) text = ht_calibration_format(placing->calibration);
-        record = record ? record : json_object();
-        json_object_set_new(record, name, json_loads(text->str, 0, NULL));
-    }
-    return record;
-}
-
 static json_t *trial_record(const ht_outcome *outcome) {
     json_t *record =
         json_pack("{ss ss}", "participant", outcome->participant, "trial", outcome->trial);
@@ -209,23 +161,6 @@ static void count_fate(json_t *counts, ht_fate fate) {
     json_integer_set(count, json_integer_value(count) + 1);
 }
 
-static json_t *classification_record(const ht_results *results) {
-    const ht_evaluation *evaluation = results->evaluation;
-    if (!results->settings.columns.label)
-        return json_null();
-    if (!evaluation)
-        return json_pack("{ss ss}", "verdict", "impossible", "reason",
-                         results->not_classified.message);
-    json_t *features = json_array();
-    for (size_t i = 0; i < evaluation->feature_count; i++)
-        json_array_append_new(features, ht_text_record(results->labelled->rows.feature_names[i]));
-    return json_pack("{ss so ss ss si so}", "verdict", VERDICT_NAMES[evaluation->verdict],
-                     "p_value", ht_number_record(evaluation->p_value), "best_model",
-                     evaluation->models[evaluation->best_model].name, "best_transform",
-                     evaluation->models[evaluation->best_model].chain.name, "folds",
-                     evaluation->fold_count, "features", features);
-}
-
 json_t *ht_record_outcomes(json_t *record, const GArray *outcomes) {
     json_t *trials = json_array(), *counts = new_counts(), *conditions = json_object();
     for (guint i = 0; i < outcomes->len; i++) {
@@ -243,25 +178,33 @@ json_t *ht_record_outcomes(json_t *record, const GArray *outcomes) {
     return record;
 }
 
-json_t *ht_results_record(const ht_results *results, const char *answer) {
-    ht_settings settings = results->settings;
-    ht_setting_groups groups = ht_settings_groups(&settings, results->stages & ~HT_STAGE_WORK);
-    json_t *notes = json_array();
-    for (guint i = 0; i < results->notes->len; i++)
-        json_array_append_new(notes, ht_text_record(results->notes->pdata[i]));
-    json_t *record = json_pack(
-        "{so sb si so sb so so so so so}", "input", ht_text_record(results->input), "simulated",
-        results->settings.simulated, "seed", results->settings.work.seed, "settings",
-        ht_settings_record(groups.list), "window_was_chosen",
-        results->settings.smoothing.window_was_chosen, HT_SUPPLIED_KEY,
-        ht_supplied_times(results->outcomes, &results->settings.segmenting), "analysed_joint",
-        ht_text_record(results->settings.analysed), "answer", ht_text_record(answer),
-        "classification", classification_record(results), "notes", notes);
-    json_object_set_new(record, HT_LENGTH_UNIT, ht_text_record(results->settings.length_unit));
-    if (results->failed_shards)
-        json_object_set(record, "failed_shards", results->failed_shards);
-    json_t *calibrations = calibrations_record(results->outcomes);
-    if (calibrations)
-        json_object_set_new(record, HT_CALIBRATIONS_KEY, calibrations);
-    return ht_record_outcomes(record, results->outcomes);
+ht_report_trial ht_report_trial_of(const ht_outcome *outcome, GStringChunk *text) {
+    g_autofree char *line = g_strdup_printf("%s %zu", outcome->line_word, outcome->line);
+    return (ht_report_trial){
+        .participant = *outcome->participant ? outcome->participant : NULL,
+        .trial = *outcome->trial ? outcome->trial : NULL,
+        .source = *outcome->video ? outcome->video : g_string_chunk_insert(text, line),
+        .condition = *outcome->condition ? outcome->condition : NULL,
+        .left_out = outcome->reason,
+        .was_excluded = outcome->fate == HT_FATE_EXCLUDED,
+        .has_failed = outcome->fate == HT_FATE_FAILED,
+        .clock = outcome->clock,
+        .frames_per_second = outcome->frames_per_second,
+        .by_fields = outcome->by_fields,
+        .frames = outcome->frames,
+        .way = outcome->way,
+        .example = outcome->example ? outcome->example->trial : NULL,
+        .start = outcome->start,
+        .edits = outcome->edits,
+        .placement = outcome->placing ? &outcome->placing->facts : NULL,
+        .movement = outcome->measurement ? &outcome->measurement->summary : NULL,
+        .submovements = outcome->submovements,
+    };
+}
+
+char *ht_report_title(const ht_study *study, const char *input) {
+    const ht_study_files *files = study ? study->files : NULL;
+    g_autofree char *path =
+        g_canonicalize_filename(files && files->trials ? files->folder : input, NULL);
+    return g_filename_display_basename(path);
 }

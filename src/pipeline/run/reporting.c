@@ -1,40 +1,8 @@
 /* From the results of a job to the input of its report. */
 #include "core/file.h"
-#include "pipeline/jobs.h"
-#include "pipeline/output/results.h"
+#include "pipeline/run/files.h"
 #include "pipeline/trials/length_unit.h"
 #include "report/report.h"
-
-ht_report_trial ht_report_trial_of(const ht_outcome *outcome, GStringChunk *text) {
-    g_autofree char *line = g_strdup_printf("%s %zu", outcome->line_word, outcome->line);
-    return (ht_report_trial){
-        .participant = *outcome->participant ? outcome->participant : NULL,
-        .trial = *outcome->trial ? outcome->trial : NULL,
-        .source = *outcome->video ? outcome->video : g_string_chunk_insert(text, line),
-        .condition = *outcome->condition ? outcome->condition : NULL,
-        .left_out = outcome->reason,
-        .was_excluded = outcome->fate == HT_FATE_EXCLUDED,
-        .has_failed = outcome->fate == HT_FATE_FAILED,
-        .clock = outcome->clock,
-        .frames_per_second = outcome->frames_per_second,
-        .by_fields = outcome->by_fields,
-        .frames = outcome->frames,
-        .way = outcome->way,
-        .example = outcome->example ? outcome->example->trial : NULL,
-        .start = outcome->start,
-        .edits = outcome->edits,
-        .placement = outcome->placing ? &outcome->placing->facts : NULL,
-        .movement = outcome->measurement ? &outcome->measurement->summary : NULL,
-        .submovements = outcome->submovements,
-    };
-}
-
-char *ht_report_title(const ht_study *study, const char *input) {
-    const ht_study_files *files = study ? study->files : NULL;
-    g_autofree char *path =
-        g_canonicalize_filename(files && files->trials ? files->folder : input, NULL);
-    return g_filename_display_basename(path);
-}
 
 /* The pieces of a recording share its views, which are listed once. */
 static GArray *further_views(const GArray *outcomes, GStringChunk *text) {

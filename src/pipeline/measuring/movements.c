@@ -1,4 +1,4 @@
-#include "pipeline/trials/movements.h"
+#include "pipeline/measuring/movements.h"
 
 #include "filters/attenuation.h"
 #include "kinematics/displacements.h"

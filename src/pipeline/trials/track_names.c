@@ -1,4 +1,4 @@
-#include "pipeline/output/track_names.h"
+#include "pipeline/trials/track_names.h"
 
 #include "datasets/header.h"
 #include "pipeline/output/output.h"

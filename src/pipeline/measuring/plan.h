@@ -1,6 +1,6 @@
 /* What can be known of a study's trials before any long work. */
-#ifndef HT_PIPELINE_TRIALS_PLAN_H
-#define HT_PIPELINE_TRIALS_PLAN_H
+#ifndef HT_PIPELINE_MEASURING_PLAN_H
+#define HT_PIPELINE_MEASURING_PLAN_H
 
 #include "datasets/study.h"
 #include "pipeline/settings.h"

@@ -1,6 +1,7 @@
-#include "pipeline/tracking/retrack.h"
+#include "pipeline/measuring/retrack.h"
 
 #include "pipeline/clips/joints.h"
+#include "pipeline/measuring/plan.h"
 #include "pipeline/tracking/cache.h"
 #include "pipeline/tracking/dispatch.h"
 #include "pipeline/tracking/starts.h"

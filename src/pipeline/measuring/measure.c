@@ -1,14 +1,14 @@
 /* Samples are measured on threads. A track in pixels is measured and let go as it comes in.
  * Tracks wait in a spool if they must be calibrated, or for --window auto. */
-#include "pipeline/trials/measure.h"
+#include "pipeline/measuring/measure.h"
 
 #include "core/parallel.h"
 #include "filters/window.h"
 #include "pipeline/cameras/offsets.h"
 #include "pipeline/cameras/placing.h"
 #include "pipeline/clips/snapshot.h"
+#include "pipeline/measuring/movements.h"
 #include "pipeline/tracking/tracking.h"
-#include "pipeline/trials/movements.h"
 
 enum {
     TRIALS_PER_STEP = 1024

@@ -1,4 +1,4 @@
-#include "pipeline/output/run_key.h"
+#include "pipeline/run/run_key.h"
 
 #include "core/file.h"
 #include "datasets/folder.h"

@@ -1,8 +1,8 @@
 /* From a study to each trial's features. */
-#ifndef HT_PIPELINE_TRIALS_MEASURE_H
-#define HT_PIPELINE_TRIALS_MEASURE_H
+#ifndef HT_PIPELINE_MEASURING_MEASURE_H
+#define HT_PIPELINE_MEASURING_MEASURE_H
 
-#include "pipeline/trials/plan.h"
+#include "pipeline/measuring/plan.h"
 
 /* Measures the trials of the plan. Those with a `track_name` leave their track in `out_folder`.
  * A trial's trouble goes into its outcome; only trouble with the machine makes this fail.

@@ -1,11 +1,9 @@
 /* A run's tracks, or the pieces of its recordings, gathered into one table of samples. */
-#ifndef HT_PIPELINE_TRIALS_GATHER_H
-#define HT_PIPELINE_TRIALS_GATHER_H
+#ifndef HT_PIPELINE_MEASURING_GATHER_H
+#define HT_PIPELINE_MEASURING_GATHER_H
 
 #include "core/file.h"
-#include "pipeline/trials/plan.h"
-
-#define HT_SAMPLES_NAME "samples.csv"
+#include "pipeline/measuring/plan.h"
 
 /* Takes the trials whose clips were tracked to their end, in the table's order. Writes nothing if
  * there are none. */

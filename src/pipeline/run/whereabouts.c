@@ -1,4 +1,4 @@
-#include "pipeline/output/whereabouts.h"
+#include "pipeline/run/whereabouts.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,10 @@
 /* Tracks come back from the workers in any order, so they are read again from their files, a row at
  * a time. Cells are copied as text. A recording that was cut gives the rows of its pieces. */
-#include "pipeline/trials/gather.h"
+#include "pipeline/measuring/gather.h"
 
 #include "datasets/reader.h"
 #include "datasets/writer.h"
+#include "pipeline/output/output.h"
 #include "pipeline/tracking/starts.h"
 
 typedef struct {
