@@ -30,6 +30,7 @@ endforeach()
 target_link_options(handtrace PRIVATE
     LINKER:--whole-archive $<TARGET_FILE:libhandtrace> LINKER:--no-whole-archive)
 
+include(cmake/SharedLibrary.cmake)
 include(cmake/Install.cmake)
 
 # Tests and benchmarks are built one folder down.

@@ -1,4 +1,8 @@
-# The program, plugins/ and models/ stand side by side, in the build folder and when installed.
+# An installed tree can be moved as a whole: every part finds the others by relative paths.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+# The models lie beside plugins/, in the build folder and when installed.
 file(GLOB models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/*.tflite)
 foreach(model ${models})
     get_filename_component(name ${model} NAME)
@@ -6,12 +10,30 @@ foreach(model ${models})
 endforeach()
 configure_file(cmake/models-notice.txt models/NOTICE COPYONLY)
 
-set(home lib/handtrace)
-set_target_properties(handtrace PROPERTIES INSTALL_RPATH $ORIGIN/plugins)
-install(TARGETS handtrace DESTINATION ${home})
-install(DIRECTORY ${PROJECT_BINARY_DIR}/plugins ${PROJECT_BINARY_DIR}/models DESTINATION ${home})
+set(home ${CMAKE_INSTALL_LIBDIR}/handtrace)
+file(RELATIVE_PATH from_program_to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(handtrace PROPERTIES
+    INSTALL_RPATH $ORIGIN/${from_program_to_library}/handtrace/plugins)
+set_target_properties(handtrace_shared PROPERTIES INSTALL_RPATH $ORIGIN/handtrace/plugins)
+get_property(plugins GLOBAL PROPERTY HT_PLUGINS)
+
+install(TARGETS handtrace)
+install(TARGETS handtrace_shared EXPORT handtrace INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS ${plugins} DESTINATION ${home}/plugins)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/models DESTINATION ${home})
 install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION ${home}/models RENAME LICENSE
     OPTIONAL)
+install(FILES ${HT_PUBLIC_HEADERS} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/handtrace)
 
-file(CREATE_LINK ../${home}/handtrace ${PROJECT_BINARY_DIR}/CMakeFiles/handtrace-link SYMBOLIC)
-install(FILES ${PROJECT_BINARY_DIR}/CMakeFiles/handtrace-link DESTINATION bin RENAME handtrace)
+file(RELATIVE_PATH from_library_to_headers
+    ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/handtrace.pc.in CMakeFiles/handtrace.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/CMakeFiles/handtrace.pc
+    DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/handtrace)
+write_basic_package_version_file(CMakeFiles/handtrace-config-version.cmake
+    COMPATIBILITY SameMajorVersion)
+install(EXPORT handtrace NAMESPACE handtrace:: FILE handtrace-config.cmake DESTINATION ${package})
+install(FILES ${PROJECT_BINARY_DIR}/CMakeFiles/handtrace-config-version.cmake
+    DESTINATION ${package})

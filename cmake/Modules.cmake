@@ -54,4 +54,5 @@ function(ht_plugin name)
     set_target_properties(handtrace-${name} PROPERTIES
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins BUILD_RPATH "")
     add_dependencies(libhandtrace handtrace-${name})
+    set_property(GLOBAL APPEND PROPERTY HT_PLUGINS handtrace-${name})
 endfunction()

@@ -37,3 +37,8 @@ foreach(target ${fuzzing})
     target_link_libraries(${name} PRIVATE fuzzing_driver)
 endforeach()
 target_link_libraries(fuzz_workbooks PRIVATE PkgConfig::XLSX)
+
+# Built here only so that the compiler and the linter see them; tests/install runs them.
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.c)
+add_library(examples OBJECT ${examples})
+target_link_libraries(examples PRIVATE ht_common)

@@ -4,7 +4,8 @@
 
 #include <stddef.h>
 
-/* Either function may be NULL. They may be called from any thread, but never two at once. */
+/* Either function may be NULL. They are never called two at once, and their text lasts only
+ * until they return. */
 typedef struct {
     /* `done` of `total` steps of `stage` are finished; `total` is 0 when it is unknown. */
     void (*step)(void *context, const char *stage, size_t done, size_t total);

@@ -6,7 +6,12 @@
 #include <handtrace/progress.h>
 #include <stdbool.h>
 
-/* An option of `handtrace run`, without its dashes: {"label", "parallax"}, {"point", "310,204"}. */
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* An option of `handtrace run`, without its dashes: {"label", "parallax"}, {"point", "310,204"}.
+ * A flag has the value "true". */
 typedef struct {
     const char *name, *value;
 } ht_run_option;
@@ -15,9 +20,17 @@ typedef struct {
  * study.ini. `progress` may be NULL.
  *
  * Also fails when only a part could not be done, such as one clip; the rest is then written, and
- * run.json says what became of each trial. Videos are tracked in forked child processes, all of
- * which have ended on return. */
+ * run.json says what became of each trial.
+ *
+ * Nothing is kept of the arguments. The work is done in a forked child process, which has ended on
+ * return; `progress` is called on the caller's thread. Several threads may run studies at once,
+ * each into a folder of its own. No other thread may be opening or freeing a model or a stream, or
+ * be within GLib, at the moment of the call. */
 bool ht_run(const char *study, const char *out_folder, const ht_run_option *options,
             size_t option_count, const ht_progress *progress, ht_error *error);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,8 +1,8 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "core/process.h"
 #include "core/spelling.h"
 
-#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -62,17 +62,8 @@ static bool choose_verb(const cli_command **command, const char *word, int *exit
     return false;
 }
 
-/* By default glibc hands LIBSVM's cache back to the system after every fit, and faulting it in
- * again takes a tenth of a permutation test. These are the limits that glibc's own may grow to. */
-static void keep_freed_memory(void) {
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
-#endif
-}
-
 int main(int argc, char **argv) {
-    keep_freed_memory();
+    ht_process_keep_freed_memory();
     if (argc > 1 && strcmp(argv[1], "--version") == 0) {
         puts("handtrace " HT_VERSION);
         return CLI_DONE;

@@ -21,8 +21,6 @@
 #include "pipeline/trials/track_names.h"
 #include "pipeline/trials/trial_tables.h"
 
-#include <handtrace/run.h>
-
 typedef struct {
     const char *command, *out_folder;
     GPtrArray *file_names; /* all that may be written */
@@ -377,27 +375,4 @@ bool ht_classify_table(const char *input, const char *out_folder, const ht_setti
                 ht_output_open(out_folder, job->command, input, job->file_names, error)) &&
            (!settings->columns.label || ht_results_classify(results, error)) &&
            write_results(job, answer, error);
-}
-
-typedef struct {
-    const ht_run_option *options;
-    size_t count;
-} option_list;
-
-static bool set_options(void *context, ht_settings *settings, ht_error *error) {
-    const option_list *list = context;
-    ht_setting_groups groups = ht_settings_groups(settings, HT_STAGES_ALL | HT_STAGE_WATCH);
-    for (size_t i = 0; i < list->count; i++)
-        if (!ht_options_set(groups.list, list->options[i].name, list->options[i].value, error))
-            return false;
-    return true;
-}
-
-bool ht_run(const char *study, const char *out_folder, const ht_run_option *options,
-            size_t option_count, const ht_progress *progress, ht_error *error) {
-    option_list list = {options, option_count};
-    ht_settings settings;
-    g_autofree char *answer = NULL;
-    return ht_settings_for_study(&settings, study, set_options, &list, error) &&
-           ht_run_study(study, out_folder, &settings, progress, &answer, error);
 }

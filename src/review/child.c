@@ -1,105 +1,81 @@
 #include "review/child.h"
 
+#include "core/process.h"
+
 #include <errno.h>
 #include <signal.h>
-#include <stdio.h>
-#include <sys/wait.h>
+#include <string.h>
 #include <unistd.h>
 
+enum {
+    MESSAGE_QUESTION,
+    MESSAGE_REPLY,
+    MESSAGE_ERROR,
+};
+
 struct ht_child {
-    pid_t process; /* 0 once it has been waited for */
-    FILE *questions, *replies;
+    ht_process process;
+    ht_child_work *work;
+    void *context;
     size_t question_bytes;
     bool is_killed;
 };
 
-typedef struct {
-    bool is_done;
-    guint bytes; /* of the reply that follows, or else of an ht_error */
-} reply_head;
-
-/* The child must not keep the server's sockets open, nor the pipes of other children. */
-static void leave_parent(int questions, int replies) {
+/* The child must not keep the server's sockets open, nor those of other children. */
+static void leave_parent(int socket) {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     setpgid(0, 0);
-    dup2(questions, STDIN_FILENO);
-    dup2(replies, STDERR_FILENO + 1);
-    closefrom(STDERR_FILENO + 2);
+    ht_process_close_others(socket);
 }
 
-static _Noreturn void serve(ht_child_work *work, void *context, size_t question_bytes) {
-    FILE *questions = fdopen(STDIN_FILENO, "r"), *replies = fdopen(STDERR_FILENO + 1, "w");
-    void *question = g_malloc(question_bytes);
-    while (questions && replies && fread(question, question_bytes, 1, questions) == 1) {
-        g_autoptr(GByteArray) reply = g_byte_array_sized_new(1);
+static void serve(void *context, int socket) {
+    const ht_child *self = context;
+    leave_parent(socket);
+    for (g_auto(ht_message) question = {0}; ht_message_receive(socket, &question);) {
+        g_autoptr(GByteArray) reply = g_byte_array_new();
         ht_error error = {0};
-        reply_head head = {work(context, question, reply, &error), sizeof error};
+        bool is_done = self->work(self->context, question.body, reply, &error);
         alarm(0);
-        head.bytes = head.is_done ? reply->len : head.bytes;
-        fwrite(&head, sizeof head, 1, replies);
-        fwrite(head.is_done ? (void *)reply->data : &error, 1, head.bytes, replies);
-        fflush(replies);
+        if (is_done)
+            ht_message_send(socket, MESSAGE_REPLY, reply->data, reply->len);
+        else
+            ht_message_send(socket, MESSAGE_ERROR, &error, sizeof error);
     }
-    _exit(0);
 }
 
 ht_child *ht_child_start(ht_child_work *work, void *context, size_t question_bytes,
                          ht_error *error) {
-    int down[2] = {-1, -1}, up[2] = {-1, -1};
-    pid_t process = pipe(down) == 0 && pipe(up) == 0 ? fork() : -1;
-    if (process == 0) {
-        leave_parent(down[0], up[1]);
-        serve(work, context, question_bytes);
-    }
-    if (process < 0) {
+    ht_child child = {.work = work, .context = context, .question_bytes = question_bytes};
+    if (!ht_process_start(&child.process, serve, &child)) {
         ht_error_set(error, HT_ERROR_INPUT, "cannot start a process (%s)", g_strerror(errno));
-        for (int end = 0; end < 4; end++)
-            if ((end < 2 ? down : up)[end % 2] >= 0)
-                close((end < 2 ? down : up)[end % 2]);
         return NULL;
     }
-    setpgid(process, process);
-    close(down[0]);
-    close(up[1]);
-    ht_child *child = g_new(ht_child, 1);
-    *child = (ht_child){process, fdopen(down[1], "w"), fdopen(up[0], "r"), question_bytes, false};
-    return child;
-}
-
-/* Gives the wait status. */
-static int bury(ht_child *child) {
-    int status = 0;
-    ht_child_kill(child);
-    if (child->process)
-        waitpid(child->process, &status, 0);
-    child->process = 0;
-    return status;
-}
-
-static bool read_unlocked(ht_child *child, void *data, size_t bytes, GMutex *held) {
-    g_mutex_unlock(held);
-    bool is_read = fread(data, 1, bytes, child->replies) == bytes;
-    g_mutex_lock(held);
-    return is_read;
+    setpgid(child.process.id, child.process.id);
+    return g_memdup2(&child, sizeof child);
 }
 
 GByteArray *ht_child_ask(ht_child *child, const void *question, GMutex *held, ht_error *error) {
-    reply_head head;
-    g_autoptr(GByteArray) reply = g_byte_array_sized_new(1);
-    if (fwrite(question, child->question_bytes, 1, child->questions) == 1 &&
-        fflush(child->questions) == 0 && read_unlocked(child, &head, sizeof head, held) &&
-        read_unlocked(child,
-                      head.is_done ? (void *)g_byte_array_set_size(reply, head.bytes)->data : error,
-                      head.bytes, held))
-        return head.is_done ? g_steal_pointer(&reply) : NULL;
-    int status = bury(child), signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    g_auto(ht_message) reply = {0};
+    int socket = child->process.socket;
+    g_mutex_unlock(held);
+    bool has_replied = ht_message_send(socket, MESSAGE_QUESTION, question, child->question_bytes) &&
+                       ht_message_receive(socket, &reply);
+    g_mutex_lock(held);
+    if (has_replied && reply.kind == MESSAGE_REPLY)
+        return g_byte_array_new_take(g_steal_pointer(&reply.body), reply.bytes);
+    if (has_replied) {
+        memcpy(error, reply.body, sizeof *error);
+        return NULL;
+    }
+    ht_child_kill(child);
+    int signal_number = ht_process_end(&child->process);
     if (signal_number == SIGALRM)
         ht_error_set(error, HT_ERROR_INPUT, "the decoder hung, and was stopped");
     else
         ht_error_set(error, HT_ERROR_INPUT, "the decoder crashed (%s)",
-                     signal_number ? g_strsignal(signal_number) : "it gave up");
+                     ht_process_cause(signal_number));
     return NULL;
 }
 
@@ -110,15 +86,14 @@ bool ht_child_is_alive(const ht_child *child) {
 void ht_child_kill(ht_child *child) {
     if (!ht_child_is_alive(child))
         return;
-    kill(-child->process, SIGKILL);
+    kill(-child->process.id, SIGKILL);
     child->is_killed = true;
 }
 
 void ht_child_free(ht_child *child) {
     if (!child)
         return;
-    bury(child);
-    fclose(child->questions);
-    fclose(child->replies);
+    ht_child_kill(child);
+    ht_process_end(&child->process);
     g_free(child);
 }

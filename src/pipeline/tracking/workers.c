@@ -3,15 +3,12 @@
  * next task starts a new one. */
 #include "pipeline/tracking/workers.h"
 
+#include "core/process.h"
 #include "pipeline/tracking/watchdog.h"
 
 #include <errno.h>
 #include <poll.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* Waking the parent for every frame would take time from the workers. */
@@ -19,17 +16,14 @@ static const gint64 STEP_INTERVAL_MICROSECONDS = 200000;
 static const double LONGEST_TICK_SECONDS = 1;
 
 enum {
+    MESSAGE_TASK,
     MESSAGE_STEP,
     MESSAGE_NOTE,
     MESSAGE_REPLY,
 };
 
 typedef struct {
-    size_t kind, bytes;
-} message_head;
-
-typedef struct {
-    pid_t process;
+    ht_process process;
     size_t task;
     double share_done;
     ht_watchdog watch;
@@ -49,24 +43,8 @@ typedef struct {
     gint64 next_step_microseconds;
 } parent_link;
 
-static bool transfer(int socket, void *data, size_t bytes, bool sending) {
-    for (char *cursor = data; bytes > 0;) {
-        ssize_t moved =
-            sending ? send(socket, cursor, bytes, MSG_NOSIGNAL) : recv(socket, cursor, bytes, 0);
-        if (moved < 0 && errno == EINTR)
-            continue;
-        if (moved <= 0)
-            return false;
-        cursor += moved;
-        bytes -= (size_t)moved;
-    }
-    return true;
-}
-
 static void tell_parent(const parent_link *link, size_t kind, const void *data, size_t bytes) {
-    message_head head = {kind, bytes};
-    if (!transfer(link->socket, &head, sizeof head, true) ||
-        !transfer(link->socket, (void *)data, bytes, true))
+    if (!ht_message_send(link->socket, kind, data, bytes))
         _exit(1);
 }
 
@@ -84,53 +62,33 @@ static void tell_note(void *context, const char *message) {
     tell_parent(context, MESSAGE_NOTE, message, strlen(message) + 1);
 }
 
-/* Ends with _exit: the exit handlers and the unwritten output belong to the parent. */
-static _Noreturn void serve(const ht_tasks *tasks, int socket) {
+static void serve(void *context, int socket) {
+    const pool *all = context;
+    const ht_tasks *tasks = all->tasks;
+    ht_process_follow_parent(socket);
+    for (int other = 0; other < tasks->workers; other++)
+        if (all->sockets[other].fd >= 0)
+            close(all->sockets[other].fd);
     parent_link link = {socket, 0};
     ht_progress progress = {tell_step, tell_note, &link};
-    for (size_t index = 0; transfer(socket, &index, sizeof index, false);) {
+    for (g_auto(ht_message) task = {0}; ht_message_receive(socket, &task);) {
         g_autoptr(GByteArray) reply = g_byte_array_new();
-        tasks->work(tasks->context, index, &progress, reply);
+        tasks->work(tasks->context, *(const size_t *)task.body, &progress, reply);
         tell_parent(&link, MESSAGE_REPLY, reply->data, reply->len);
     }
-    _exit(0);
 }
 
 static bool start_worker(pool *all, int slot) {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    if (!ht_process_start(&all->workers[slot].process, serve, all))
         return false;
-    pid_t parent = getpid(), process = fork();
-    if (process == 0) {
-        if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
-            _exit(1);
-        close(ends[0]);
-        for (int other = 0; other < all->tasks->workers; other++)
-            if (all->sockets[other].fd >= 0)
-                close(all->sockets[other].fd);
-        serve(all->tasks, ends[1]);
-    }
-    close(ends[1]);
-    if (process < 0) {
-        close(ends[0]);
-        return false;
-    }
-    all->workers[slot].process = process;
-    all->sockets[slot] = (struct pollfd){ends[0], POLLIN, 0};
+    all->sockets[slot] = (struct pollfd){all->workers[slot].process.socket, POLLIN, 0};
     return true;
 }
 
-/* Gives the wait status. A worker that has already died keeps its own. */
+/* As ht_process_end. */
 static int end_worker(pool *all, int slot) {
-    int status = 0;
-    if (all->sockets[slot].fd < 0)
-        return status;
-    kill(all->workers[slot].process, SIGKILL);
-    close(all->sockets[slot].fd);
     all->sockets[slot].fd = -1;
-    while (waitpid(all->workers[slot].process, &status, 0) < 0 && errno == EINTR)
-        continue;
-    return status;
+    return ht_process_end(&all->workers[slot].process);
 }
 
 static bool follows(const ht_tasks *tasks, size_t index) {
@@ -160,7 +118,7 @@ static bool give_next_task(pool *all, int slot, ht_error *error) {
         return ht_fail(error, "cannot start a worker process (%s); try fewer --threads",
                        g_strerror(errno));
     /* A failure here shows as a closed socket. */
-    transfer(all->sockets[slot].fd, &all->workers[slot].task, sizeof(size_t), true);
+    ht_message_send(all->sockets[slot].fd, MESSAGE_TASK, &all->workers[slot].task, sizeof(size_t));
     return true;
 }
 
@@ -175,23 +133,21 @@ static bool finish_task(pool *all, int slot, const GByteArray *reply, const char
 static bool hear_worker(pool *all, int slot, ht_error *error) {
     const ht_tasks *tasks = all->tasks;
     size_t task = all->workers[slot].task;
-    int socket = all->sockets[slot].fd;
-    message_head head = {0};
-    g_autoptr(GByteArray) body = g_byte_array_new();
-    bool alive = transfer(socket, &head, sizeof head, false) &&
-                 transfer(socket, g_byte_array_set_size(body, head.bytes)->data, head.bytes, false);
+    g_auto(ht_message) message = {0};
+    if (!ht_message_receive(all->sockets[slot].fd, &message))
+        return finish_task(all, slot, NULL, ht_process_cause(end_worker(all, slot)), error);
     all->workers[slot].watch.idle_seconds = 0;
-    if (alive && head.kind == MESSAGE_STEP) {
-        memcpy(&all->workers[slot].share_done, body->data, sizeof(double));
+    if (message.kind == MESSAGE_STEP) {
+        memcpy(&all->workers[slot].share_done, message.body, sizeof(double));
         return true;
     }
-    if (alive && head.kind == MESSAGE_NOTE) {
-        tasks->note(tasks->context, task, (const char *)body->data);
+    if (message.kind == MESSAGE_NOTE) {
+        tasks->note(tasks->context, task, message.body);
         return true;
     }
-    int status = alive ? 0 : end_worker(all, slot);
-    const char *death = WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "it gave up";
-    return finish_task(all, slot, alive ? body : NULL, death, error);
+    g_autoptr(GByteArray) reply =
+        g_byte_array_new_take(g_steal_pointer(&message.body), message.bytes);
+    return finish_task(all, slot, reply, NULL, error);
 }
 
 /* Time is counted in ticks, so that a pause of this process, however long, counts as one. */
@@ -203,7 +159,7 @@ static bool end_hung_workers(pool *all, ht_error *error) {
     for (int slot = 0; slot < all->tasks->workers; slot++) {
         worker *watched = &all->workers[slot];
         if (all->sockets[slot].fd < 0 ||
-            ht_watchdog_look(&watched->watch, watched->process, all->tick_seconds) <
+            ht_watchdog_look(&watched->watch, watched->process.id, all->tick_seconds) <
                 all->patience_seconds)
             continue;
         end_worker(all, slot);

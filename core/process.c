@@ -1,0 +1,98 @@
+#include "core/process.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+bool ht_process_start(ht_process *process, void (*body)(void *context, int socket), void *context) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return false;
+    pid_t id = fork();
+    if (id == 0) {
+        close(ends[0]);
+        body(context, ends[1]);
+        _exit(0);
+    }
+    close(ends[1]);
+    if (id < 0)
+        close(ends[0]);
+    else
+        *process = (ht_process){id, ends[0]};
+    return id > 0;
+}
+
+int ht_process_end(ht_process *process) {
+    int status = 0;
+    if (!process->id)
+        return 0;
+    kill(process->id, SIGKILL);
+    close(process->socket);
+    while (waitpid(process->id, &status, 0) < 0 && errno == EINTR)
+        continue;
+    *process = (ht_process){0, -1};
+    return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+}
+
+const char *ht_process_cause(int signal_number) {
+    const char *cause = signal_number ? sigdescr_np(signal_number) : NULL;
+    return cause ? cause : "it gave up";
+}
+
+void ht_process_follow_parent(int socket) {
+    /* The parent may have gone already; the socket remembers who made it. */
+    struct ucred maker;
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 ||
+        getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &maker, &(socklen_t){sizeof maker}) != 0 ||
+        maker.pid != getppid())
+        _exit(1);
+}
+
+void ht_process_close_others(int socket) {
+    for (int file = STDERR_FILENO + 1; file < socket; file++)
+        close(file);
+    closefrom(MAX(socket, STDERR_FILENO) + 1);
+}
+
+static bool transfer(int socket, void *data, size_t bytes, bool sending) {
+    for (char *cursor = data; bytes > 0;) {
+        ssize_t moved =
+            sending ? send(socket, cursor, bytes, MSG_NOSIGNAL) : recv(socket, cursor, bytes, 0);
+        if (moved < 0 && errno == EINTR)
+            continue;
+        if (moved <= 0)
+            return false;
+        cursor += moved;
+        bytes -= (size_t)moved;
+    }
+    return true;
+}
+
+bool ht_message_send(int socket, size_t kind, const void *body, size_t bytes) {
+    size_t head[] = {kind, bytes};
+    return transfer(socket, head, sizeof head, true) && transfer(socket, (void *)body, bytes, true);
+}
+
+bool ht_message_receive(int socket, ht_message *message) {
+    size_t head[2];
+    if (!transfer(socket, head, sizeof head, false))
+        return false;
+    *message = (ht_message){head[0], head[1], g_realloc(message->body, MAX(head[1], 1))};
+    return transfer(socket, message->body, message->bytes, false);
+}
+
+void ht_message_clear(ht_message *message) {
+    g_free(message->body);
+    *message = (ht_message){0};
+}
+
+/* By default glibc hands LIBSVM's cache back to the system after every fit, and faulting it in
+ * again takes a tenth of a permutation test. These are the limits that glibc's own may grow to. */
+void ht_process_keep_freed_memory(void) {
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+}
