@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from endurance_peer import JOINTS, endurance, mean_torque, swinging_arm
-from program import ROOT, handtrace, shared
+from manual import blocks
+from program import handtrace, shared
 
 TIMES = np.arange(401) / 100
 POSITIONS = sum(JOINTS.values(), [])
@@ -137,9 +138,7 @@ def test_real_motion_capture(tmp_path):
 
 
 def test_the_documented_example(tmp_path):
-    samples, output = re.findall(
-        r"```csv\n(.*?)```", (ROOT / "docs/endurance.md").read_text(), re.S
-    )
+    samples, output = (block.text for block in blocks("endurance", "csv"))
     (tmp_path / "arm.csv").write_text(samples)
     table = read(handtrace("endurance", tmp_path / "arm.csv", "--body", "male"))
     pd.testing.assert_frame_equal(table, pd.read_csv(io.StringIO(output)), rtol=1e-4)
