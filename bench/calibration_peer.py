@@ -20,7 +20,9 @@ def pictures(path: Path, step: int) -> Iterator[Any]:
         index += 1
 
 
-def calibrate(kind: str, path: Path, step: int = 1, reach: int = 7) -> dict[str, Any]:
+def calibrate(
+    kind: str, path: Path, step: int = 1, reach: int = 7, most_views: int | None = None
+) -> dict[str, Any]:
     """For 10 by 7 squares."""
     grid = np.zeros((54, 3), np.float32)
     grid[:, :2] = np.mgrid[:9, :6].T.reshape(-1, 2)
@@ -43,6 +45,7 @@ def calibrate(kind: str, path: Path, step: int = 1, reach: int = 7) -> dict[str,
         if found:
             known.append(grid)
             seen.append(cv2.cornerSubPix(grey, corners, (reach, reach), (-1, -1), until))
+    known, seen = known[:most_views], seen[:most_views]
     rms, K, distortion, _, _ = cv2.calibrateCamera(known, seen, grey.shape[::-1], None, None)
     return {"K": K.tolist(), "distortion": distortion[0].tolist(), "rms": rms, "views": len(seen)}
 

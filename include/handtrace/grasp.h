@@ -1,4 +1,4 @@
-/* Grasp prediction on a live stream: push a sample, get a prediction. docs/grasp.md has an example.
+/* Grasp prediction on a live stream: push a sample, get a prediction. examples/ has two examples.
  *
  * A model never changes once it is open, so any number of threads and streams may share it. A
  * stream belongs to one thread at a time. All text belongs to the model. */
