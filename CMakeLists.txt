@@ -14,7 +14,7 @@ include(cmake/Compiler.cmake)
 include(cmake/Modules.cmake)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.72)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.74)
 
 add_library(libhandtrace STATIC)
 set_target_properties(libhandtrace PROPERTIES OUTPUT_NAME handtrace)

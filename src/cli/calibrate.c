@@ -54,29 +54,23 @@ typedef struct {
     cli_command command;
     ht_calibrating_way *way;
     const char *options; /* those of OPTIONS that it takes */
-    bool takes_several, takes_board;
+    bool takes_board;
 } verb;
 
-static bool check_output(const ht_calibrating *job, const char *output, ht_error *error) {
-    g_autoptr(GPtrArray) sources = g_ptr_array_new();
-    for (const char *const *input = job->inputs; *input; input++)
-        g_ptr_array_add(sources, (char *)*input);
+static bool check_output(const cli_call *call, const ht_calibrating *job, ht_error *error) {
     g_autofree char *lists =
-        g_strconcat(job->lenses ? job->lenses : "", ",", job->videos ? job->videos : "", ",",
-                    job->calibration, NULL);
-    g_auto(GStrv) others = g_strsplit(lists, ",", -1);
-    for (char **other = others; *other; other++)
-        g_ptr_array_add(sources, *other);
-    for (guint i = 0; i < sources->len; i++)
-        if (ht_file_is_same(sources->pdata[i], output))
-            return ht_fail_usage(error, "%s is an input; give -o another name", output);
-    return true;
+        g_strconcat(job->lenses ? job->lenses : "", ",", job->videos ? job->videos : "", NULL);
+    g_auto(GStrv) paths = g_strsplit(lists, ",", -1);
+    for (char **path = paths; *path; path++)
+        if (!cli_check_output(call, *path, error))
+            return false;
+    return cli_check_output(call, job->calibration, error);
 }
 
 static int calibrate(const verb *self, const ht_calibrating *job, const cli_call *call) {
     ht_error error;
     g_autoptr(ht_calibrated) result = ht_calibrated_new();
-    if (!check_output(job, call->output, &error) || !self->way(job, result, &error))
+    if (!check_output(call, job, &error) || !self->way(job, result, &error))
         return cli_fail(&error);
     cli_clear_progress();
     g_autoptr(GString) summary = ht_calibrated_summary(result);
@@ -105,14 +99,9 @@ static int run(cli_call *call) {
         if (g_strv_contains((const char *const *)taken, OPTIONS[i].name))
             *next++ = OPTIONS[i];
     const ht_option_group groups[] = {{ht_board_options, &job.board}, {options, &job}, {0}};
-    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
-    call->inputs = self->takes_several ? inputs : NULL;
     if (!cli_parse(call, groups + !self->takes_board))
         return call->exit_code;
-    if (!self->takes_several)
-        g_ptr_array_add(inputs, (char *)call->input);
-    g_ptr_array_add(inputs, NULL);
-    job.inputs = (const char *const *)inputs->pdata;
+    job.inputs = (const char *const *)call->inputs->pdata;
     job.threads = call->work.threads;
     job.progress = call->progress;
     return calibrate(self, &job, call);
@@ -179,7 +168,7 @@ static const cli_command board = {
 
 static const verb lens = {
     {{"calibrate lens", "a lens, from a video or pictures of a board"},
-     "FOOTAGE",
+     "FOOTAGE...",
      "FILE",
      .details = "FOOTAGE is a video, a folder of pictures, or the pictures themselves. Show the "
                 "board at many angles, and in every part of the picture.",
@@ -187,7 +176,6 @@ static const verb lens = {
      .run = run},
     ht_calibrating_lens,
     "names distortion views max-error",
-    .takes_several = true,
     .takes_board = true,
 };
 
@@ -201,7 +189,6 @@ static const verb rig = {
      .run = run},
     ht_calibrating_rig,
     "lens names distortion views fps max-error",
-    .takes_several = true,
     .takes_board = true,
 };
 
@@ -233,16 +220,16 @@ static const verb screen = {
 
 static const verb convert = {
     {{"calibrate convert", "OpenCV's files or DLT coefficients, as a calibration"},
-     "FILES",
+     "FILE...",
      "FILE",
-     .details = "FILES are OpenCV's YAML, XML or JSON, text with 'intrinsic:' and 'R:', or a table "
-                "of DLT coefficients. Several files are taken in the order of the cameras.",
+     .details =
+         "The files are OpenCV's YAML, XML or JSON, text with 'intrinsic:' and 'R:', or a table "
+         "of DLT coefficients. Several files are taken in the order of the cameras.",
      .example = "calibrate convert intrinsics.yml extrinsics.yml --unit mm --size 640x480 -o "
                 "rig.json",
      .run = run},
     ht_calibrating_convert,
-    "unit video size names dlt-origin dlt-first-pixel mirrored",
-    .takes_several = true,
+    .options = "unit video size names dlt-origin dlt-first-pixel mirrored",
 };
 
 const cli_command cli_calibrate = {

@@ -3,10 +3,20 @@
 #include "cli/help.h"
 #include "cli/terminal.h"
 #include "core/file.h"
+#include "core/spelling.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+
+int cli_start(const cli_call *call) {
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GPtrArray) options = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    cli_call own = *call;
+    own.inputs = inputs;
+    own.options = options;
+    return own.command->run(&own);
+}
 
 /* The command's groups followed by the common one. The caller frees the array. */
 static ht_option_group *with_work_options(cli_call *call, const ht_option_group *groups) {
@@ -19,64 +29,96 @@ static ht_option_group *with_work_options(cli_call *call, const ht_option_group 
     return all;
 }
 
+/* --help and --output are in no table. */
+static bool fail_unknown(const cli_call *call, const ht_option_group *groups, const char *name,
+                         ht_error *error) {
+    if (strcmp(name, "output") == 0)
+        return ht_fail_usage(error, "%s takes no -o", call->command->choice.name);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (; groups->options; groups++)
+        for (const ht_option *option = groups->options; option->name; option++)
+            g_ptr_array_add(names, (char *)option->name);
+    g_ptr_array_add(names, (char *)"help");
+    if (call->command->output)
+        g_ptr_array_add(names, (char *)"output");
+    const char *nearest = ht_nearest_word(name, (const char *const *)names->pdata, names->len);
+    return nearest
+               ? ht_fail_usage(error, "there is no option '%s'; did you mean '%s'?", name, nearest)
+               : ht_fail_usage(error, "there is no option '%s'; --help lists them", name);
+}
+
 /* Takes "--name", "--name=value" or "--name value", and leaves `*cursor` on the last word used. */
 static bool take_option(cli_call *call, const ht_option_group *groups, char ***cursor,
                         ht_error *error) {
     const char *word = strcmp(**cursor, "-o") == 0 ? "output" : **cursor + strspn(**cursor, "-");
     const char *value = strchr(word, '=');
     g_autofree char *name = value ? g_strndup(word, (size_t)(value++ - word)) : g_strdup(word);
-    bool is_output = call->command->output && strcmp(name, "output") == 0;
     const ht_option *option = ht_options_find(groups, name, NULL);
+    if (!option && !(call->command->output && strcmp(name, "output") == 0))
+        return fail_unknown(call, groups, name, error);
     if (!value && option && option->kind == HT_OPTION_FLAG)
         value = "true";
-    if (!value && (option || is_output)) {
+    if (!value) {
         if (!(*cursor)[1] || g_str_has_prefix((*cursor)[1], "--"))
             return ht_fail_usage(error, "%s needs a value", **cursor);
         value = *++*cursor;
     }
-    if (option && call->options)
-        g_ptr_array_add(call->options, g_strconcat("--", name, "=", value, NULL));
-    if (!is_output)
-        return ht_options_set(groups, name, value, error);
-    call->output = call->command->prints && strcmp(value, "-") == 0 ? NULL : value;
+    if (!option) {
+        call->output = call->command->prints && strcmp(value, "-") == 0 ? NULL : value;
+        return *value || ht_fail_usage(error, "the name after -o is empty");
+    }
+    g_ptr_array_add(call->options, g_strconcat("--", name, "=", value, NULL));
+    return ht_options_set(groups, name, value, error);
+}
+
+static bool check_input_count(const cli_call *call, ht_error *error) {
+    const cli_command *command = call->command;
+    g_auto(GStrv) names = g_strsplit(command->input ? command->input : "", " ", -1);
+    guint count = g_strv_length(names), given = call->inputs->len;
+    if (given < count && *names[given] != '[')
+        return ht_fail_usage(error, "name the %.*s to read", (int)strcspn(names[given], "."),
+                             names[given]);
+    if (given > count && !(count && g_str_has_suffix(command->input, "...")))
+        return ht_fail_usage(error, "did not expect '%s'", (char *)call->inputs->pdata[count]);
     return true;
+}
+
+bool cli_check_output(const cli_call *call, const char *path, ht_error *error) {
+    return !path || !call->output || !ht_file_is_same(path, call->output) ||
+           ht_fail_usage(error, "%s is an input; give -o another name", call->output);
 }
 
 static bool take_arguments(cli_call *call, const ht_option_group *groups, ht_error *error) {
     const cli_command *command = call->command;
-    call->input = NULL;
-    if (call->options)
-        g_ptr_array_set_size(call->options, 0);
+    g_ptr_array_set_size(call->inputs, 0);
+    g_ptr_array_set_size(call->options, 0);
     bool options_ended = false;
-    for (char **cursor = call->arguments; *cursor; cursor++) {
-        if (!options_ended && strcmp(*cursor, "--") == 0) {
+    for (char **cursor = call->arguments; *cursor; cursor++)
+        if (!options_ended && strcmp(*cursor, "--") == 0)
             options_ended = true;
-        } else if (!options_ended && **cursor == '-' && (*cursor)[1]) {
-            if (!take_option(call, groups, &cursor, error))
-                return false;
-        } else if (command->input && (!call->input || call->inputs)) {
-            call->input = *cursor;
-            if (call->inputs)
-                g_ptr_array_add(call->inputs, *cursor);
-        } else {
-            return ht_fail_usage(error, "did not expect '%s'", *cursor);
-        }
-    }
-    if (command->input && !call->input)
-        return ht_fail_usage(error, "name the %s to read", command->input);
+        else if (options_ended || **cursor != '-' || !(*cursor)[1])
+            g_ptr_array_add(call->inputs, *cursor);
+        else if (!take_option(call, groups, &cursor, error))
+            return false;
+    if (!check_input_count(call, error))
+        return false;
+    call->input = call->inputs->pdata[0];
     if (command->output && !command->prints && !call->output)
         return ht_fail_usage(error, "say where to write, with -o %s", command->output);
-    if (call->input && call->output && ht_file_is_same(call->input, call->output))
-        return ht_fail_usage(error, "%s is the input; give -o another name", call->output);
+    for (guint i = 0; i < call->inputs->len; i++)
+        if (!cli_check_output(call, call->inputs->pdata[i], error))
+            return false;
     return true;
 }
 
 bool cli_parse(cli_call *call, const ht_option_group *groups) {
     call->work = ht_work_defaults();
     g_autofree ht_option_group *all = with_work_options(call, groups);
-    const char *const *words = (const char *const *)call->arguments;
-    if (g_strv_contains(words, "--help") || g_strv_contains(words, "-h")) {
-        cli_print_help(call->command, all);
+    for (char **word = call->arguments; *word && strcmp(*word, "--") != 0; word++)
+        if (!call->describe && cli_asks_for_help(*word))
+            call->describe = cli_print_help;
+    if (call->describe) {
+        call->describe(call, all);
         call->exit_code = CLI_DONE;
         return false;
     }
@@ -88,10 +130,22 @@ bool cli_parse(cli_call *call, const ht_option_group *groups) {
     return false;
 }
 
-void cli_reapply(cli_call *call, const ht_option_group *groups) {
-    g_autofree ht_option_group *all = with_work_options(call, groups);
-    ht_error already_checked;
-    take_arguments(call, all, &already_checked);
+bool cli_reapply(const cli_call *call, const ht_option_group *groups, ht_error *error) {
+    for (guint i = 0; i < call->options->len; i++) {
+        g_auto(GStrv) parts = g_strsplit((char *)call->options->pdata[i] + strlen("--"), "=", 2);
+        if (!ht_options_set(groups, parts[0], parts[1], error))
+            return false;
+    }
+    return true;
+}
+
+int cli_fail_usage(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    cli_say(message);
+    return CLI_WRONG_USAGE;
 }
 
 int cli_fail(const ht_error *error) {

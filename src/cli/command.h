@@ -14,15 +14,20 @@ enum {
 
 typedef struct cli_call cli_call;
 typedef struct cli_command cli_command;
+typedef const ht_choice *cli_choices(size_t index);
+
+/* `groups` hold the command's defaults, and the last of them is that of ht_work_options. */
+typedef void cli_describer(const cli_call *call, const ht_option_group *groups);
 
 struct cli_command {
     ht_choice choice;    /* the name, and the line in the list of commands */
-    const char *input;   /* the one argument, such as "VIDEO"; NULL if it takes none */
+    const char *input;   /* such as "MODEL [SAMPLES]" or "FILE...", which says how many; or NULL */
     const char *output;  /* what -o names, such as "FILE"; NULL if it takes none */
     bool prints;         /* without -o, the result goes to standard output */
     const char *details; /* for --help */
     const char *example; /* for --help; without the program's name */
     int (*run)(cli_call *call);
+    cli_choices *kind; /* if --kind decides which options there are */
     /* In place of all the above but `choice` and `details`: commands with names such as
      * "grasp train", in a list that ends in NULL. */
     const cli_command *const *verbs;
@@ -32,24 +37,32 @@ struct cli_call {
     const cli_command *command;
     char **arguments; /* those after the command's name */
     const ht_progress *progress;
-    GPtrArray
-        *inputs; /* if the command sets it, it takes several inputs, and they are added here */
-    GPtrArray *options; /* if the command sets it, it gets those given, each as --name=value */
+    cli_describer *describe; /* if set, cli_parse only calls this, and the command does no work */
+    void *context;           /* for `describe` */
     /* Filled by cli_parse: */
-    const char *input, *output;
+    const char *input, *output; /* `input` is the first of `inputs` */
+    GPtrArray *inputs;          /* ends in NULL, which its length leaves out */
+    GPtrArray *options;         /* those given, each as --name=value; ends likewise */
     ht_work_settings work;
     int exit_code;
 };
+
+/* Runs `call->command`, and gives its exit code. */
+int cli_start(const cli_call *call);
 
 /* Reads the arguments into `groups` and `call`. False means that the command is over, because help
  * was asked for or the usage was wrong: return `call->exit_code`. */
 bool cli_parse(cli_call *call, const ht_option_group *groups);
 
 /* Reads the options again after study.ini has been loaded, so that the command line wins. */
-void cli_reapply(cli_call *call, const ht_option_group *groups);
+bool cli_reapply(const cli_call *call, const ht_option_group *groups, ht_error *error);
+
+/* Fails if -o names the file `path`, which is read. Either may be NULL. */
+bool cli_check_output(const cli_call *call, const char *path, ht_error *error);
 
 /* Prints the message and gives the exit code that goes with it. */
 int cli_fail(const ht_error *error);
+int cli_fail_usage(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Writes a result to the -o file, or to standard output when there is none. */
 bool cli_write_result(const cli_call *call, const GString *content, ht_error *error);

@@ -46,8 +46,7 @@ const cli_command cli_features = {
     .prints = true,
     .details = "Writes a row for each trial: its own columns, then the features of its movement. "
                "STUDY is a study's folder, a video, a table of samples or a track. A trial that is "
-               "left out "
-               "gets no row, and a message that says why.",
+               "left out gets no row, and a message that says why.",
     .example = "features my-study -o features.csv",
     .run = run,
 };

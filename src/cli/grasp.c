@@ -15,24 +15,21 @@ static int train(cli_call *call) {
 }
 
 static int adapt(cli_call *call) {
-    g_autoptr(GPtrArray) inputs = call->inputs = g_ptr_array_new();
     ht_settings settings;
     if (!cli_parse_stages(call, &settings, HT_STAGE_ADAPT))
         return call->exit_code;
-    if (inputs->len != 2)
-        return cli_fail_inputs(call);
     ht_error error;
     char *account = NULL;
-    ht_grasp_request request = {inputs->pdata[1], call->output, &settings, call->progress};
+    ht_grasp_request request = {call->inputs->pdata[1], call->output, &settings, call->progress};
     bool done =
         ht_settings_for_study(&settings, request.study, cli_apply_command_line, call, &error) &&
-        ht_grasp_adapt_study(inputs->pdata[0], &request, &account, &error);
+        ht_grasp_adapt_study(call->input, &request, &account, &error);
     return cli_conclude_training(call, done, account, &error);
 }
 
 static bool answer_rows(const cli_rows *rows, ht_error *error) {
     return ht_grasp_predict_table(rows->model, rows->samples, rows->sink, rows->context,
-                                  rows->progress, error);
+                                  rows->call->progress, error);
 }
 
 static int predict(cli_call *call) {

@@ -1,11 +1,52 @@
 #include "cli/help.h"
 
+#include "classifiers/model.h"
+#include "classifiers/transform.h"
+#include "cli/commands.h"
+#include "predict/methods.h"
+#include "simulate/hazards.h"
+
 #include <string.h>
 
 enum {
     HELP_COLUMN = 26,
     LINE_WIDTH = 100
 };
+
+bool cli_asks_for_help(const char *word) {
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+char *cli_usage(const cli_command *command) {
+    GString *usage = g_string_new(command->choice.name);
+    if (command->input)
+        g_string_append_printf(usage, " %s", command->input);
+    if (command->output)
+        g_string_append_printf(usage, command->prints ? " [-o %s]" : " -o %s", command->output);
+    return g_string_free(usage, FALSE);
+}
+
+char *cli_option_text(const ht_option *option, const void *settings) {
+    g_autofree char *value = ht_option_format(option, settings);
+    return value && option->kind != HT_OPTION_FLAG
+               ? g_strdup_printf("%s (default %s)", option->help, value)
+               : g_strdup(option->help);
+}
+
+cli_choices *cli_choices_of(const ht_option *option) {
+    /* These take several names at once, so their own modules check them, and not `choice`. */
+    static const struct {
+        const char *option;
+        cli_choices *choice;
+    } LISTS[] = {{"models", ht_model_choice},
+                 {"transforms", ht_transform_choice},
+                 {"model", ht_grasp_method_choice},
+                 {"hazards", ht_sim_hazard_choice}};
+    for (size_t i = 0; i < G_N_ELEMENTS(LISTS); i++)
+        if (strcmp(option->name, LISTS[i].option) == 0)
+            return LISTS[i].choice;
+    return option->choice;
+}
 
 /* Prints `text` from column `indent`, where the cursor already stands, breaking at spaces. */
 static void print_wrapped(const char *text, int indent) {
@@ -26,26 +67,29 @@ static void print_option(const ht_option *option, const void *settings) {
     else
         printf("%*s", HELP_COLUMN - used, "");
 
-    g_autoptr(GString) text = g_string_new(option->help);
-    g_autofree char *value = ht_option_format(option, settings);
-    if (value && option->kind != HT_OPTION_FLAG)
-        g_string_append_printf(text, " (default %s)", value);
-    print_wrapped(text->str, HELP_COLUMN);
-    for (size_t i = 0; option->choice && option->choice(i); i++)
-        print_wrapped(option->choice(i)->help,
-                      printf("%*s  %s: ", HELP_COLUMN, "", option->choice(i)->name));
+    g_autofree char *text = cli_option_text(option, settings);
+    print_wrapped(text, HELP_COLUMN);
+    cli_choices *choice = cli_choices_of(option);
+    for (size_t i = 0; choice && choice(i); i++)
+        print_wrapped(choice(i)->help, printf("%*s  %s: ", HELP_COLUMN, "", choice(i)->name));
 }
 
 void cli_print_usage(const cli_command *command, FILE *stream) {
-    fprintf(stream, "usage: handtrace %s", command->choice.name);
-    if (command->input)
-        fprintf(stream, " %s", command->input);
-    if (command->output)
-        fprintf(stream, command->prints ? " [-o %s]" : " -o %s", command->output);
-    fputs(" [options]\n", stream);
+    g_autofree char *usage = cli_usage(command);
+    fprintf(stream, "usage: handtrace %s [options]\n", usage);
 }
 
-void cli_print_help(const cli_command *command, const ht_option_group *groups) {
+void cli_print_overview(const cli_command *parent, FILE *stream) {
+    g_autofree char *words = g_strjoin(" ", "handtrace", parent->choice.name, NULL);
+    fprintf(stream, "%s\n\nusage: %s COMMAND [options]\n\ncommands:\n", parent->details, words);
+    for (const cli_command *const *verb = parent->verbs; *verb; verb++)
+        fprintf(stream, "  %-13s%s\n", cli_last_word(*verb), (*verb)->choice.help);
+    fprintf(stream, "\nexample:\n  handtrace %s\n\n", parent->verbs[0]->example);
+    fprintf(stream, "'%s COMMAND --help' lists a command's options.\n", words);
+}
+
+void cli_print_help(const cli_call *call, const ht_option_group *groups) {
+    const cli_command *command = call->command;
     cli_print_usage(command, stdout);
     putchar('\n');
     print_wrapped(command->details, 0);

@@ -1,3 +1,4 @@
+/* --help, and the parts of it that the manual page and completion share. */
 #ifndef HT_CLI_HELP_H
 #define HT_CLI_HELP_H
 
@@ -5,9 +6,22 @@
 
 #include <stdio.h>
 
+bool cli_asks_for_help(const char *word);
+
+/* Such as "run STUDY -o OUT". The caller frees it. */
+char *cli_usage(const cli_command *command);
+
+/* The option's help, with the value in `settings` as its default. The caller frees it. */
+char *cli_option_text(const ht_option *option, const void *settings);
+
+/* The names that the option takes, alone or in a list; NULL if it has no table of them. */
+cli_choices *cli_choices_of(const ht_option *option);
+
 void cli_print_usage(const cli_command *command, FILE *stream);
 
-/* Shows the values now in `groups` as the defaults. */
-void cli_print_help(const cli_command *command, const ht_option_group *groups);
+/* Lists the verbs of `parent`. */
+void cli_print_overview(const cli_command *parent, FILE *stream);
+
+cli_describer cli_print_help;
 
 #endif

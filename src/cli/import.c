@@ -3,14 +3,12 @@
 #include "cli/command.h"
 
 static int run(cli_call *call) {
-    g_autoptr(GPtrArray) files = call->inputs = g_ptr_array_new();
     ht_import_settings settings = ht_import_defaults();
     if (!cli_parse(call, (ht_option_group[]){{ht_import_options, &settings}, {0}}))
         return call->exit_code;
-    g_ptr_array_add(files, NULL);
     ht_error error;
-    if (!ht_import((const char *const *)files->pdata, call->output, &settings, call->progress,
-                   &error))
+    if (!ht_import((const char *const *)call->inputs->pdata, call->output, &settings,
+                   call->progress, &error))
         return cli_fail(&error);
     return CLI_DONE;
 }

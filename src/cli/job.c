@@ -4,9 +4,8 @@
 
 #include <stdio.h>
 
-bool cli_apply_command_line(void *context, ht_settings *settings, G_GNUC_UNUSED ht_error *error) {
-    cli_reapply(context, ht_settings_groups(settings, HT_STAGES_OF_STUDIES).list);
-    return true;
+bool cli_apply_command_line(void *context, ht_settings *settings, ht_error *error) {
+    return cli_reapply(context, ht_settings_groups(settings, HT_STAGES_OF_STUDIES).list, error);
 }
 
 static bool parse_layers(cli_call *call, ht_settings *settings, unsigned stages, bool of_study,

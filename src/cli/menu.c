@@ -2,8 +2,7 @@
 #include "cli/models.h"
 #include "pipeline/menu/jobs.h"
 
-/* A log of another name, such as the one that `endurance` writes, is of the study that it lies in.
- */
+/* A log of another name, such as `endurance` writes, is of the study that it lies in. */
 static bool parse_study(cli_call *call, ht_settings *settings) {
     if (!cli_parse_study(call, settings, HT_STAGE_MENU))
         return false;
@@ -35,40 +34,30 @@ static int train(cli_call *call) {
 }
 
 static int predict(cli_call *call) {
-    g_autoptr(GPtrArray) designs = call->inputs = g_ptr_array_new();
     ht_menu_question question = {{NAN, NAN}, .meaning = ht_menu_defaults().meaning};
     if (!cli_parse(call, (ht_option_group[]){{ht_menu_question_options, &question},
                                              {ht_meaning_options, &question.meaning},
                                              {0}}))
         return call->exit_code;
-    if (designs->len < 2 || designs->len > 3)
-        return cli_fail_inputs(call);
+    if (isnan(question.scores[0] + question.scores[1]))
+        return cli_fail_usage("give both of the user's scores, as in: handtrace %s",
+                              call->command->example);
     ht_error error;
-    if (isnan(question.scores[0] + question.scores[1])) {
-        ht_error_set(&error, HT_ERROR_USAGE, "give both of the user's scores, as in: handtrace %s",
-                     call->command->example);
+    if (!cli_check_output(call, question.tasks, &error) ||
+        !cli_check_output(call, question.meaning.vectors, &error))
         return cli_fail(&error);
-    }
-    g_autoptr(GPtrArray) inputs = g_ptr_array_copy(designs, NULL, NULL);
-    g_ptr_array_add(inputs, (char *)question.tasks);
-    g_ptr_array_add(inputs, (char *)question.meaning.vectors);
-    question.model = g_ptr_array_steal_index(designs, 0);
-    question.designs = designs;
+    question.model = g_ptr_array_steal_index(call->inputs, 0);
+    question.designs = call->inputs;
     question.seed = call->work.seed;
-    g_autoptr(GString) table = ht_check_not_input(call->output, inputs, &error)
-                                   ? ht_compare_menus(&question, call->progress, &error)
-                                   : NULL;
+    g_autoptr(GString) table = ht_compare_menus(&question, call->progress, &error);
     return table && cli_write_result(call, table, &error) ? CLI_DONE : cli_fail(&error);
 }
 
 static int list_sentences(cli_call *call) {
-    g_autoptr(GPtrArray) paths = call->inputs = g_ptr_array_new();
     if (!cli_parse(call, (ht_option_group[]){{0}}))
         return call->exit_code;
     ht_error error;
-    g_autoptr(GString) table = ht_check_not_input(call->output, paths, &error)
-                                   ? ht_list_menu_sentences(paths, &error)
-                                   : NULL;
+    g_autoptr(GString) table = ht_list_menu_sentences(call->inputs, &error);
     return table && cli_write_result(call, table, &error) ? CLI_DONE : cli_fail(&error);
 }
 

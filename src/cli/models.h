@@ -8,15 +8,12 @@
 /* Prints and frees `account`, if there is one, and gives the exit code. */
 int cli_conclude_training(const cli_call *call, bool done, char *account, const ht_error *error);
 
-/* For a wrong number of inputs. */
-int cli_fail_inputs(const cli_call *call);
-
 typedef struct {
-    const char *model, *samples, *output; /* `output` is NULL for standard output */
-    const void *settings;                 /* of the first group of options */
+    const char *model, *samples;
+    const void *settings; /* of the first group of options */
     ht_row_sink sink;
     void *context;
-    const ht_progress *progress;
+    const cli_call *call;
 } cli_rows;
 
 /* Runs a command of the form MODEL [SAMPLES], whose rows are printed at once or else go to -o. */

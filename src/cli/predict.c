@@ -2,20 +2,13 @@
 #include "cli/job.h"
 
 static int run(cli_call *call) {
-    g_autoptr(GPtrArray) inputs = call->inputs = g_ptr_array_new();
     ht_settings checked;
     if (!cli_parse_stages(call, &checked, HT_STAGE_TRACK | HT_STAGE_PLACE | HT_STAGE_SPLIT))
         return call->exit_code;
     ht_error error;
-    if (inputs->len != 2) {
-        ht_error_set(&error, HT_ERROR_USAGE,
-                     "name one MODEL and then one INPUT, as in: handtrace %s",
-                     call->command->example);
-        return cli_fail(&error);
-    }
-    ht_predict_request request = {
-        inputs->pdata[0], inputs->pdata[1], call->output, cli_apply_command_line, call,
-        call->progress};
+    ht_predict_request request = {call->input,  call->inputs->pdata[1],
+                                  call->output, cli_apply_command_line,
+                                  call,         call->progress};
     g_autoptr(GString) csv = NULL;
     bool done = ht_predict(&request, &csv, &error);
     return (!csv || cli_write_result(call, csv, &error)) && done ? CLI_DONE : cli_fail(&error);

@@ -87,10 +87,10 @@ static int run(cli_call *call) {
 const cli_command cli_probe = {
     {"probe", "show a video's true frame count, size and capture rate"},
     .input = "VIDEO",
-    .details = "Decodes every frame. Gives the size as displayed, the rate at which the frames "
-               "were captured, where their times came from, and how many were declared, dropped "
-               "and repeated. Of a damaged file it counts the "
-               "frames before the damage, and exits with 1.",
+    .details =
+        "Decodes every frame. Gives the size as displayed, the rate at which the frames "
+        "were captured, where their times came from, and how many were declared, dropped "
+        "and repeated. Of a damaged file it counts the frames before the damage, and exits with 1.",
     .example = "probe reach.mp4 --json",
     .run = run,
 };

@@ -30,11 +30,9 @@ static int run(cli_call *call) {
     if (ht_problems_count(problems, HT_STOPS_RUN) > 0 && !cli_parse_study(call, &settings, stages))
         return call->exit_code;
     settings.problems = NULL;
+    if (settings.batch.after_shards && !settings.batch.shard_logs)
+        return cli_fail_usage("--after-shards needs the shards' --shard-logs");
     ht_error error;
-    if (settings.batch.after_shards && !settings.batch.shard_logs) {
-        ht_error_set(&error, HT_ERROR_USAGE, "--after-shards needs the shards' --shard-logs");
-        return cli_fail(&error);
-    }
     if (settings.batch.shard.count)
         return ht_shard_run(call->input, call->output, &settings, call->progress, &error)
                    ? CLI_DONE
@@ -48,10 +46,9 @@ const cli_command cli_run = {
     .output = "OUT",
     .details = "Analyses a study: a folder with trials.csv and either videos or samples.csv, a "
                "bare folder of videos, or one video. Writes tracks, features.csv, run.json and "
-               "report.html into "
-               "OUT, replacing an earlier run's and redoing only what has changed. With --label it "
-               "also tests whether the conditions "
-               "can be told apart. Any option can stand in the study's study.ini.",
+               "report.html into OUT, replacing an earlier run's and redoing only what has "
+               "changed. With --label it also tests whether the conditions can be told apart. Any "
+               "option can stand in the study's study.ini.",
     .example = "run my-study -o results --label parallax",
     .run = run,
 };

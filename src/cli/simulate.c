@@ -70,4 +70,5 @@ const cli_command cli_simulate = {
     .output = "STUDY",
     .details = "STUDY must be new, empty or an earlier simulated study, which is replaced.",
     .run = run,
+    .kind = ht_sim_kind_choice,
 };

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Leaves those that are for `run`, in a list that ends in NULL. */
+/* Leaves those that are for `run`. */
 static void drop_own_options(GPtrArray *options, ht_settings *settings) {
     ht_setting_groups own = ht_settings_groups(settings, HT_STAGE_SUBMIT);
     for (guint i = options->len; i-- > 0;) {
@@ -15,7 +15,6 @@ static void drop_own_options(GPtrArray *options, ht_settings *settings) {
         if (ht_options_find(own.list, name, NULL))
             g_ptr_array_remove_index(options, i);
     }
-    g_ptr_array_add(options, NULL);
 }
 
 static bool submit(const cli_call *call, const ht_settings *settings, ht_error *error) {
@@ -47,12 +46,11 @@ static bool submit(const cli_call *call, const ht_settings *settings, ht_error *
 }
 
 static int run(cli_call *call) {
-    g_autoptr(GPtrArray) options = call->options = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(ht_problems) problems = ht_problems_new();
     ht_settings settings;
     if (!cli_parse_checked_study(call, &settings, CLI_STAGES_OF_RUN | HT_STAGE_SUBMIT, problems))
         return call->exit_code;
-    drop_own_options(options, &settings);
+    drop_own_options(call->options, &settings);
     ht_error error;
     return submit(call, &settings, &error) ? CLI_DONE : cli_fail(&error);
 }

@@ -1,6 +1,5 @@
 #include "cli/job.h"
 #include "cli/models.h"
-#include "core/file.h"
 #include "pipeline/target/jobs.h"
 #include "pipeline/target/stream.h"
 
@@ -25,11 +24,9 @@ static int train(cli_call *call) {
 static bool answer_rows(const cli_rows *rows, ht_error *error) {
     ht_aim_stream_request request = {
         rows->model, rows->samples, *(const char *const *)rows->settings,
-        rows->sink,  rows->context, rows->progress};
-    if (request.trials && rows->output && ht_file_is_same(request.trials, rows->output))
-        return ht_fail_usage(error, "%s is the table of trials; give -o another name",
-                             request.trials);
-    return ht_aim_predict_table(&request, error);
+        rows->sink,  rows->context, rows->call->progress};
+    return cli_check_output(rows->call, request.trials, error) &&
+           ht_aim_predict_table(&request, error);
 }
 
 static int predict(cli_call *call) {

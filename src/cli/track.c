@@ -154,10 +154,9 @@ const cli_command cli_track = {
     .output = "FILE",
     .prints = true,
     .details = "Without a point, the hand is found and --joint is followed. Writes a row for each "
-               "frame: frame, t, x, y, confidence and status, or for named "
-               "points and several joints NAME_x, NAME_y, NAME_conf and NAME_status. Where a point "
-               "is lost, x and y are empty. A video that breaks off gives the track until then, "
-               "and exit code 1.",
+               "frame: frame, t, x, y, confidence and status, or for named points and several "
+               "joints NAME_x, NAME_y, NAME_conf and NAME_status. Where a point is lost, x and y "
+               "are empty. A video that breaks off gives the track until then, and exit code 1.",
     .example = "track reach.mp4 --point 577,470 -o track.csv --overlay check.mp4",
     .run = run,
 };

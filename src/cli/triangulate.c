@@ -1,5 +1,4 @@
 #include "cli/command.h"
-#include "core/file.h"
 #include "geometry/bones.h"
 #include "pipeline/cameras/track_files.h"
 
@@ -25,10 +24,7 @@ static bool check_usage(const cli_call *call, const request *asked, ht_error *er
         return ht_fail_usage(error, "name the cameras' calibration, with --calibration FILE");
     if (call->inputs->len > HT_MAX_CAMERAS)
         return ht_fail_usage(error, "give at most %d tracks, one from each camera", HT_MAX_CAMERAS);
-    for (guint i = 0; call->output && i <= call->inputs->len; i++)
-        if (ht_file_is_same(i ? call->inputs->pdata[i - 1] : asked->calibration, call->output))
-            return ht_fail_usage(error, "%s is an input; give -o another name", call->output);
-    return true;
+    return cli_check_output(call, asked->calibration, error);
 }
 
 static bool take_offsets(const char *list, ht_track_files *files, ht_error *error) {
@@ -153,8 +149,6 @@ static bool triangulate(const cli_call *call, const request *asked,
 }
 
 static int run(cli_call *call) {
-    g_autoptr(GPtrArray) tracks = g_ptr_array_new();
-    call->inputs = tracks;
     request asked = {0};
     ht_triangulation_settings settings = ht_triangulation_defaults();
     if (!cli_parse(call, (ht_option_group[]){
