@@ -76,7 +76,9 @@ def add_the_column_target(folder):
 def run(command, printed, folder):
     words = shlex.split(command, comments=True)
     if words[0] == "./dev":
-        return  # It builds and runs these tests; test_names.py checks its words.
+        # It is what builds and starts these tests. test_names.py checks its words, and the
+        # commands of `./dev demo` are the first two of simulate.md.
+        return
     verb = next(
         (after for word, after in zip(words, words[1:]) if Path(word).name == "handtrace"), None
     )
@@ -152,6 +154,10 @@ def test_the_calibration_loads(page, tmp_path):
     (tmp_path / "shown.json").write_text(block.text)
     handtrace("calibrate", "convert", tmp_path / "shown.json", "-o", tmp_path / "read.json")
     assert '"side"' in (tmp_path / "read.json").read_text()
+
+
+def test_the_library_has_no_block_but_those_that_tests_install_picks():
+    assert [block.language for block in blocks("library")] == ["c", "sh", "python", "python", "r"]
 
 
 @pytest.mark.parametrize("page", PAGES)
