@@ -31,9 +31,8 @@ static void offer_values(const ht_option *option, const char *typed) {
     while (settled && !strchr(",+", typed[settled - 1]))
         settled--;
     g_autofree char *start = g_strndup(typed, settled);
-    cli_choices *choice = cli_choices_of(option);
-    for (size_t i = 0; choice && choice(i); i++)
-        offer(typed, start, choice(i)->name);
+    for (size_t i = 0; cli_choice_at(option, i); i++)
+        offer(typed, start, cli_choice_at(option, i)->name);
     if (option->takes_auto)
         offer(typed, "", "auto");
 }

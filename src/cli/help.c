@@ -33,19 +33,32 @@ char *cli_option_text(const ht_option *option, const void *settings) {
                : g_strdup(option->help);
 }
 
-cli_choices *cli_choices_of(const ht_option *option) {
-    /* These take several names at once, so their own modules check them, and not `choice`. */
-    static const struct {
-        const char *option;
-        cli_choices *choice;
-    } LISTS[] = {{"models", ht_model_choice},
-                 {"transforms", ht_transform_choice},
-                 {"model", ht_grasp_method_choice},
-                 {"hazards", ht_sim_hazard_choice}};
-    for (size_t i = 0; i < G_N_ELEMENTS(LISTS); i++)
-        if (strcmp(option->name, LISTS[i].option) == 0)
-            return LISTS[i].choice;
-    return option->choice;
+/* These options take several names at once, so their own modules check them, and not `choice`. */
+static const struct {
+    const char *option;
+    cli_choices *choice;
+    ht_choice others[3];
+} LISTS[] = {
+    {"models",
+     ht_model_choice,
+     {{"all", "every model of features, less those that say otherwise"}}},
+    {"transforms", ht_transform_choice, {{"all", "each of these alone"}}},
+    {"model", ht_grasp_method_choice, {{0}}},
+    {"hazards", ht_sim_hazard_choice, {{"all", "every one of these"}, {"none", "plain footage"}}},
+};
+
+const ht_choice *cli_choice_at(const ht_option *option, size_t index) {
+    for (size_t i = 0; i < G_N_ELEMENTS(LISTS); i++) {
+        if (strcmp(option->name, LISTS[i].option) != 0)
+            continue;
+        size_t count = 0;
+        while (LISTS[i].choice(count))
+            count++;
+        const ht_choice *found =
+            index < count ? LISTS[i].choice(index) : &LISTS[i].others[index - count];
+        return found->name ? found : NULL;
+    }
+    return option->choice ? option->choice(index) : NULL;
 }
 
 /* Prints `text` from column `indent`, where the cursor already stands, breaking at spaces. */
@@ -69,9 +82,9 @@ static void print_option(const ht_option *option, const void *settings) {
 
     g_autofree char *text = cli_option_text(option, settings);
     print_wrapped(text, HELP_COLUMN);
-    cli_choices *choice = cli_choices_of(option);
-    for (size_t i = 0; choice && choice(i); i++)
-        print_wrapped(choice(i)->help, printf("%*s  %s: ", HELP_COLUMN, "", choice(i)->name));
+    const ht_choice *choice;
+    for (size_t i = 0; (choice = cli_choice_at(option, i)); i++)
+        print_wrapped(choice->help, printf("%*s  %s: ", HELP_COLUMN, "", choice->name));
 }
 
 void cli_print_usage(const cli_command *command, FILE *stream) {

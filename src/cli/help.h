@@ -14,8 +14,8 @@ char *cli_usage(const cli_command *command);
 /* The option's help, with the value in `settings` as its default. The caller frees it. */
 char *cli_option_text(const ht_option *option, const void *settings);
 
-/* The names that the option takes, alone or in a list; NULL if it has no table of them. */
-cli_choices *cli_choices_of(const ht_option *option);
+/* One of the names that the option takes, alone or in a list; NULL past the last. */
+const ht_choice *cli_choice_at(const ht_option *option, size_t index);
 
 void cli_print_usage(const cli_command *command, FILE *stream);
 

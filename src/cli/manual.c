@@ -49,13 +49,13 @@ static void print_option(const ht_option *option, const char *text) {
     if (option->value_name)
         print_between(" \\fI", option->value_name, "\\fR");
     print_between("\n", text, "\n");
-    cli_choices *choice = cli_choices_of(option);
-    if (!choice)
+    if (!cli_choice_at(option, 0))
         return;
     puts(".RS\n.PD 0");
-    for (size_t i = 0; choice(i); i++) {
-        print_between(".HP 4\n\\fB", choice(i)->name, "\\fR: ");
-        print_between("", choice(i)->help, "\n");
+    const ht_choice *choice;
+    for (size_t i = 0; (choice = cli_choice_at(option, i)); i++) {
+        print_between(".HP 4\n\\fB", choice->name, "\\fR: ");
+        print_between("", choice->help, "\n");
     }
     puts(".PD\n.RE");
 }
