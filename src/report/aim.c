@@ -116,9 +116,8 @@ static void section_trials(GString *page, const void *subject) {
 }
 
 static void section_method(GString *page, const void *subject) {
-    g_autofree char *methods = ht_aim_methods(subject);
-    ht_page_methods(page, methods);
-    ht_page_settings(page, ((const ht_aim_report *)subject)->settings);
+    const ht_aim_report *report = subject;
+    ht_page_methods(page, ht_aim_methods(report), "", report->settings);
 }
 
 GString *ht_aim_page(const ht_aim_report *report) {

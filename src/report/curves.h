@@ -21,18 +21,15 @@ typedef struct {
 ht_curves ht_curves_of(const ht_movement_summary *movement);
 
 typedef struct {
-    ht_means *means;
-    /* What a band is taken over: participants' means or, with one participant, the trials. */
-    const ht_matrix *units;
-    int *unit_levels;
+    const ht_movement_summary *const *movements; /* for each trial; an entry may be NULL */
+    const int *levels;
+    size_t trial_count;
+    ht_means *means[HT_CURVE_COUNT];
 } ht_mean_curves;
 
-/* A row for each movement, as ht_mean_curves_new takes them. An entry may be NULL. */
-ht_matrix *ht_curves_matrix(const ht_movement_summary *const *movements, size_t count);
-
-/* Borrows `curves`. A factor that cannot be freed of the others is taken as it is. */
+/* Borrows `movements`. A factor that cannot be freed of the others is taken as it is. */
 ht_mean_curves *ht_mean_curves_new(const ht_crossing *crossing, int factor,
-                                   const ht_matrix *curves);
+                                   const ht_movement_summary *const *movements);
 void ht_mean_curves_free(ht_mean_curves *curves);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_mean_curves, ht_mean_curves_free)
 

@@ -4,8 +4,6 @@
 #include "report/table.h"
 #include "report/wording.h"
 
-#define NUMBER_HEADING(text) "<th class=\"number\">" text "</th>"
-
 /* Across stands the index, or for the 3D form, which has no one index, the time that it gives. */
 static void fill_points(const ht_fitts_group *group, ht_fitts_form form, float *numbers,
                         ht_line *dots, ht_line *line) {
@@ -80,10 +78,10 @@ static void append_terms(GString *page, const ht_fitts_fit *fit, int first, int 
 
 static void append_forms(GString *page, const ht_fitts_group *group) {
     ht_html_table_open(page, "",
-                       "<th>Form</th>" NUMBER_HEADING("a (ms)") NUMBER_HEADING("b (ms)")
-                           NUMBER_HEADING("R²") NUMBER_HEADING("Adjusted")
-                               NUMBER_HEADING("AIC above best")
-                                   NUMBER_HEADING("Held-out error (ms)"));
+                       "<th>Form</th>" HT_NUMBER_HEADING("a (ms)") HT_NUMBER_HEADING("b (ms)")
+                           HT_NUMBER_HEADING("R²") HT_NUMBER_HEADING("Adjusted")
+                               HT_NUMBER_HEADING("AIC above best")
+                                   HT_NUMBER_HEADING("Held-out error (ms)"));
     for (int form = 0; form < HT_FORMS; form++) {
         const ht_fitts_fit *fit = &group->fits[form];
         if (!fit->is_fitted)
@@ -104,9 +102,9 @@ static void append_forms(GString *page, const ht_fitts_group *group) {
     if (!group->fits[HT_FORM_SPATIAL].is_fitted)
         return;
     ht_html_table_open(page, "",
-                       "<th>Direction</th>" NUMBER_HEADING("Inclination (ms a degree)")
-                           NUMBER_HEADING("Sine of azimuth (ms)")
-                               NUMBER_HEADING("Cosine of azimuth (ms)"));
+                       "<th>Direction</th>" HT_NUMBER_HEADING("Inclination (ms a degree)")
+                           HT_NUMBER_HEADING("Sine of azimuth (ms)")
+                               HT_NUMBER_HEADING("Cosine of azimuth (ms)"));
     ht_markup(page, "<tr><th scope=\"row\">3D</th>");
     append_terms(page, &group->fits[HT_FORM_SPATIAL], 2, HT_MAX_TERMS, 2);
     ht_markup(page, "</tr>\n");
@@ -135,9 +133,9 @@ static void section_forms(GString *page, const void *subject) {
 
 static void append_people(GString *page, const ht_fitts *fitts, const ht_fitts_group *group) {
     ht_html_table_open(page, "",
-                       "<th>Participant</th>" NUMBER_HEADING("Trials")
-                           NUMBER_HEADING("Throughput (bits/s)") NUMBER_HEADING("a (ms)")
-                               NUMBER_HEADING("b (ms a bit)"));
+                       "<th>Participant</th>" HT_NUMBER_HEADING("Trials")
+                           HT_NUMBER_HEADING("Throughput (bits/s)") HT_NUMBER_HEADING("a (ms)")
+                               HT_NUMBER_HEADING("b (ms a bit)"));
     ht_markup(page, "<tr><th scope=\"row\"><b>All</b></th><td class=\"number\">%zu</td>",
               group->trials);
     append_estimate(page, group->throughput, group->throughput_bounds, 1, 2);
@@ -167,9 +165,7 @@ static void section_people(GString *page, const void *subject) {
 
 static void section_method(GString *page, const void *subject) {
     const ht_fitts_report *report = subject;
-    g_autofree char *methods = ht_fitts_methods(report);
-    ht_page_methods(page, methods);
-    ht_page_settings(page, report->settings);
+    ht_page_methods(page, ht_fitts_methods(report), "", report->settings);
 }
 
 GString *ht_fitts_page(const ht_fitts_report *report) {

@@ -52,9 +52,7 @@ static void section_trials(GString *page, const void *subject) {
 
 static void section_method(GString *page, const void *subject) {
     const ht_grasp_report *report = subject;
-    g_autofree char *methods = ht_grasp_methods(report);
-    ht_page_methods(page, methods);
-    ht_page_settings(page, report->settings);
+    ht_page_methods(page, ht_grasp_methods(report), "", report->settings);
 }
 
 GString *ht_grasp_page(const ht_grasp_report *report) {

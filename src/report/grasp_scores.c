@@ -3,8 +3,6 @@
 #include "report/grasp_sections.h"
 #include "report/table.h"
 
-#define NUMBER_HEADING(text) "<th class=\"number\">" text "</th>"
-
 static void append_cell(GString *page, ht_numeral number, const char *below) {
     ht_markup(page, "<td class=\"number\">%s<small>%s</small></td>", number.text, below);
 }
@@ -26,10 +24,11 @@ static void append_tally(GString *page, const ht_measure *measure, const ht_tall
 
 static void open_table(GString *page, const ht_measure *measure, const char *first,
                        const char *rest) {
-    g_autofree char *headings = g_strconcat(
-        "<th>", first, "</th>",
-        measure->is_label ? NUMBER_HEADING("Accuracy at the end") : NUMBER_HEADING("Mean error"),
-        "<th></th>" NUMBER_HEADING("Baseline"), rest, NULL);
+    g_autofree char *headings =
+        g_strconcat("<th>", first, "</th>",
+                    measure->is_label ? HT_NUMBER_HEADING("Accuracy at the end")
+                                      : HT_NUMBER_HEADING("Mean error"),
+                    "<th></th>" HT_NUMBER_HEADING("Baseline"), rest, NULL);
     ht_html_table_open(page, "", headings);
 }
 
@@ -57,10 +56,11 @@ static void append_runs(GString *page, const ht_grasp_report *report, guint inde
     for (size_t i = 0; i < assessment->run_count; i++)
         most = larger(most, &assessment->runs[i].scores[index].headline);
     open_table(page, measure, "Held out, and model",
-               measure->is_label ? NUMBER_HEADING("In all windows") NUMBER_HEADING("Range of users")
-                                       NUMBER_HEADING("Sets hold the truth")
-                                 : NUMBER_HEADING("Range of users")
-                                       NUMBER_HEADING("Intervals hold the truth"));
+               measure->is_label ? HT_NUMBER_HEADING("In all windows")
+                                       HT_NUMBER_HEADING("Range of users")
+                                           HT_NUMBER_HEADING("Sets hold the truth")
+                                 : HT_NUMBER_HEADING("Range of users")
+                                       HT_NUMBER_HEADING("Intervals hold the truth"));
     for (const ht_grasp_run *run = assessment->runs; run < assessment->runs + assessment->run_count;
          run++) {
         const ht_grasp_score *score = &run->scores[index];
@@ -96,7 +96,8 @@ static void append_users(GString *page, const ht_grasp_report *report) {
     ht_markup(page, "<p class=\"note\">The range is that of the participants' own scores.</p>\n");
     ht_markup(page, "<details><summary>Each participant</summary><h3>%s, one by one (%s)</h3>",
               ht_hold_out_title(assessment->runs[0].split.held), assessment->runs[0].model);
-    open_table(page, measure, "Participant", NUMBER_HEADING("Trials") NUMBER_HEADING("Coverage"));
+    open_table(page, measure, "Participant",
+               HT_NUMBER_HEADING("Trials") HT_NUMBER_HEADING("Coverage"));
     for (int user = 0; user < reaches->user_count; user++) {
         ht_markup(page, "<tr><th scope=\"row\"><bdi>%s</bdi></th>", names[user]);
         append_tally(page, measure, &users[user], most);
@@ -150,7 +151,7 @@ void ht_grasp_section_adaptation(GString *page, const void *subject) {
     for (int i = 0; i < adaptation->step_count; i++)
         most = larger(most, &adaptation->steps[i].score.headline);
     open_table(page, measure, "Learned from",
-               NUMBER_HEADING("Gain (95% interval)") NUMBER_HEADING("Coverage"));
+               HT_NUMBER_HEADING("Gain (95% interval)") HT_NUMBER_HEADING("Coverage"));
     for (int i = 0; i < adaptation->step_count; i++) {
         const ht_adaptation_step *step = &adaptation->steps[i];
         if (i == 0)

@@ -4,8 +4,6 @@
 #include "report/table.h"
 #include "report/wording.h"
 
-#define NUMBER_HEADING(text) "<th class=\"number\">" text "</th>"
-
 enum {
     MOST_POINTS = 3000
 };
@@ -54,8 +52,8 @@ static void section_scores(GString *page, const void *subject) {
                     "user. The menus are the same as in training. R² is 1 for a perfect prediction "
                     "and about 0 for the mean. Intervals are 95%%, over users.</p>\n");
     append_runs(page, ((const ht_menu_report *)subject)->assessment, 0, HT_MENU_FIRST_ABLATION,
-                "<th>Model</th>" NUMBER_HEADING("R²") "<th></th>" NUMBER_HEADING(
-                    "Gain over the mean") NUMBER_HEADING("Mean error"));
+                "<th>Model</th>" HT_NUMBER_HEADING("R²") "<th></th>" HT_NUMBER_HEADING(
+                    "Gain over the mean") HT_NUMBER_HEADING("Mean error"));
 }
 
 static void section_ablation(GString *page, const void *subject) {
@@ -66,8 +64,8 @@ static void section_ablation(GString *page, const void *subject) {
               "stands tells which word it is.</p>\n",
               assessment->chosen->model);
     append_runs(page, assessment, HT_MENU_FIRST_ABLATION, HT_MENU_RUNS,
-                "<th>Without</th>" NUMBER_HEADING("R²") "<th></th>" NUMBER_HEADING("R² lost")
-                    NUMBER_HEADING("Mean error"));
+                "<th>Without</th>" HT_NUMBER_HEADING("R²") "<th></th>" HT_NUMBER_HEADING("R² lost")
+                    HT_NUMBER_HEADING("Mean error"));
 }
 
 static void append_scatter(GString *page, const ht_menu_assessment *assessment, size_t output) {
@@ -107,8 +105,8 @@ static void section_correlations(GString *page, const void *subject) {
               "<p class=\"note\">Pearson's r, with its 95%% interval. Each user counts once, "
               "with their mean over the tasks; q is p adjusted for the number of pairs.</p>\n");
     ht_html_table_open(page, "",
-                       "<th>Between</th>" NUMBER_HEADING("r") "<th></th>" NUMBER_HEADING("Users")
-                           NUMBER_HEADING("p") NUMBER_HEADING("q"));
+                       "<th>Between</th>" HT_NUMBER_HEADING("r") "<th></th>" HT_NUMBER_HEADING(
+                           "Users") HT_NUMBER_HEADING("p") HT_NUMBER_HEADING("q"));
     ht_pen pen = ht_pen_of_group(0, 1, false);
     for (guint i = 0; i < assessment->correlations->len; i++) {
         const ht_menu_correlation *pair =
@@ -130,9 +128,7 @@ static void section_correlations(GString *page, const void *subject) {
 
 static void section_method(GString *page, const void *subject) {
     const ht_menu_report *report = subject;
-    g_autofree char *methods = ht_menu_methods(report);
-    ht_page_methods(page, methods);
-    ht_page_settings(page, report->settings);
+    ht_page_methods(page, ht_menu_methods(report), "", report->settings);
 }
 
 GString *ht_menu_page(const ht_menu_report *report) {

@@ -27,11 +27,10 @@ char *ht_report_methods(const ht_report_input *input) {
 void ht_section_method(GString *page, const void *subject) {
     const ht_overview *overview = subject;
     ht_prose prose = prose_of(overview);
-    g_autoptr(GString) text = prose.text;
-    ht_page_methods(page, text->str);
+    g_autoptr(GString) references = g_string_new(NULL);
     for (int work = 0; work < HT_WORK_COUNT; work++)
         if (prose.cited[work])
-            ht_markup(page, "<p class=\"note cited\">%s</p>\n", ht_reference(work));
-    if (overview->input->settings)
-        ht_page_settings(page, overview->input->settings);
+            ht_markup(references, "<p class=\"note cited\">%s</p>\n", ht_reference(work));
+    ht_page_methods(page, g_string_free(prose.text, false), references->str,
+                    overview->input->settings);
 }

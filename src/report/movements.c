@@ -20,7 +20,6 @@ typedef struct {
     ht_crossing crossing;
     const ht_movement_summary **movements;
     int *participants, *conditions;
-    ht_matrix *curves;
     bool in_depth;
 } trial_set;
 
@@ -235,7 +234,7 @@ static void append_note(GString *page, const chart_set *charts, size_t most) {
 static void append_factor(GString *page, const trial_set *trials, const ht_crossing *crossing,
                           int index, const ht_pen *pens, bool is_first) {
     const ht_factor *factor = &crossing->factors[index];
-    g_autoptr(ht_mean_curves) means = ht_mean_curves_new(crossing, index, trials->curves);
+    g_autoptr(ht_mean_curves) means = ht_mean_curves_new(crossing, index, trials->movements);
     g_autoptr(GArray) drawn = g_array_new(false, false, sizeof(drawn_curves));
     chart_set charts = {trials, factor, pens, means, drawn};
     g_autofree size_t *counts = g_new0(size_t, factor->level_count);
@@ -294,9 +293,6 @@ void ht_section_movements(GString *page, const void *subject) {
     g_autofree int *conditions = g_new(int, overview->used);
     trial_set trials = {overview, {0}, movements, participants, conditions, .in_depth = true};
     gather_trials(&trials);
-    g_autoptr(ht_matrix) curves = ht_curves_matrix(movements, overview->used);
-    trials.curves = curves;
-
     const ht_crossing *crossing = &trials.crossing;
     const char *label = overview->input->label_name;
     int among = crossing->factor_count - 1;

@@ -94,15 +94,7 @@ GString *ht_page_end(GString *page, const ht_page_section *sections, size_t coun
     return g_string_append(page, "</body></html>\n");
 }
 
-void ht_page_methods(GString *page, const char *text) {
-    ht_markup(
-        page,
-        "<p class=\"note\">Written from the settings and counts of this run, to be adapted "
-        "for a paper. It is also in <code>methods.txt</code>.</p>\n<p class=\"methods\">%s</p>\n",
-        text);
-}
-
-void ht_page_settings(GString *page, const ht_option_group *groups) {
+static void append_settings(GString *page, const ht_option_group *groups) {
     ht_markup(page, "<details><summary>All settings</summary><p class=\"settings\">");
     for (; groups->options; groups++)
         for (const ht_option *option = groups->options; option->name; option++) {
@@ -112,4 +104,17 @@ void ht_page_settings(GString *page, const ht_option_group *groups) {
                 ht_markup(page, "<code>%s = <bdi>%s</bdi></code> ", option->name, value);
         }
     ht_markup(page, "</p></details>\n");
+}
+
+void ht_page_methods(GString *page, char *text, const char *references,
+                     const ht_option_group *settings) {
+    ht_markup(
+        page,
+        "<p class=\"note\">Written from the settings and counts of this run, to be adapted "
+        "for a paper. It is also in <code>methods.txt</code>.</p>\n<p class=\"methods\">%s</p>\n",
+        text);
+    g_free(text);
+    g_string_append(page, references);
+    if (settings)
+        append_settings(page, settings);
 }

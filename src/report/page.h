@@ -41,10 +41,9 @@ typedef struct {
 GString *ht_page_end(GString *page, const ht_page_section *sections, size_t count,
                      const void *subject);
 
-/* The account of the method, which is also in methods.txt. */
-void ht_page_methods(GString *page, const char *text);
-
-/* A folded list of all but `threads`, which changes no result. */
-void ht_page_settings(GString *page, const ht_option_group *groups);
+/* The account of the method, which is also in methods.txt, and a folded list of the `settings`, if
+ * there are any. Frees `text`. `references` is trusted markup. */
+void ht_page_methods(GString *page, char *text, const char *references,
+                     const ht_option_group *settings);
 
 #endif

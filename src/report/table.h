@@ -5,6 +5,8 @@
 #include "plot/bar.h"
 #include "report/overview.h"
 
+#define HT_NUMBER_HEADING(text) "<th class=\"number\">" text "</th>"
+
 /* `headings` is trusted markup: a row's cells, or NULL for no row of headings. */
 void ht_html_table_open(GString *page, const char *classes, const char *headings);
 void ht_html_table_close(GString *page);

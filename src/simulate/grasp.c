@@ -1,16 +1,10 @@
 /* A simulated study of reaching to grasp, as samples in three dimensions. */
-#include "core/file.h"
-#include "core/parallel.h"
 #include "simulate/grasp_tables.h"
 #include "simulate/kind.h"
 #include "simulate/output.h"
 
 /* A trial lasts about three seconds and a hand takes 600 bytes a row, so this is under 4 GB. */
 static const double most_trials_times_rate = 2e6;
-
-enum {
-    TRIALS_AT_ONCE = 16
-};
 
 static const ht_sim_grasp_settings defaults = {
     .participants = 6,
@@ -68,31 +62,14 @@ static bool check(const void *untyped, ht_error *error) {
 typedef struct {
     const ht_sim_job *job;
     const ht_sim_grasp_trial *trials;
-    size_t count, done;
-    GString *rows[TRIALS_AT_ONCE];
 } recording;
 
-static void record_one(void *context, size_t index, G_GNUC_UNUSED int worker) {
-    recording *state = context;
-    state->rows[index] = g_string_new(NULL);
-    ht_sim_grasp_add_samples(state->rows[index], &state->trials[state->done + index],
-                             state->job->settings, state->job->work->seed);
-}
-
-static bool record_next(void *context, GString *csv, G_GNUC_UNUSED ht_error *error) {
-    recording *state = context;
-    if (state->done == 0)
-        ht_sim_grasp_add_header(csv, state->job->settings);
-    size_t count = MIN(state->count - state->done, TRIALS_AT_ONCE);
-    ht_parallel_for(count, state->job->work->threads, record_one, state);
-    for (size_t i = 0; i < count; i++) {
-        g_autoptr(GString) rows = state->rows[i];
-        g_string_append_len(csv, rows->str, (gssize)rows->len);
-    }
-    state->done += count;
-    if (count)
-        ht_progress_step(state->job->progress, "simulating", state->done, state->count);
-    return true;
+static void add_samples(const void *context, size_t trial, GString *csv) {
+    const recording *study = context;
+    if (trial == 0)
+        ht_sim_grasp_add_header(csv, study->job->settings);
+    ht_sim_grasp_add_samples(csv, &study->trials[trial], study->job->settings,
+                             study->job->work->seed);
 }
 
 static bool write_study(const ht_sim_job *job, ht_error *error) {
@@ -102,9 +79,8 @@ static bool write_study(const ht_sim_job *job, ht_error *error) {
     for (int i = 0; i < settings->participants; i++)
         ht_sim_grasp_trials_draw(settings, job->work->seed, i + 1, trials + i * settings->trials);
 
-    recording state = {.job = job, .trials = trials, .count = count};
-    g_autofree char *path = g_build_filename(job->folder, "samples.csv", NULL);
-    if (!ht_file_write_parts(path, record_next, &state, error) ||
+    if (!ht_sim_output_stream(job, "samples.csv", count, add_samples, &(recording){job, trials},
+                              error) ||
         !ht_sim_output_write(job->folder, "planted.csv", ht_sim_grasp_planted_csv(trials, count),
                              error) ||
         !ht_sim_output_write(job->folder, "trials.csv", ht_sim_grasp_trials_csv(trials, count),

@@ -76,17 +76,9 @@ typedef struct {
     ht_random noise, spikes;
 } sensor;
 
-static vector normal_vector(ht_random *random) {
-    vector drawn;
-    drawn.x = ht_random_normal(random);
-    drawn.y = ht_random_normal(random);
-    drawn.z = ht_random_normal(random);
-    return drawn;
-}
-
 static void add_spike(ht_sim_skeleton *hand, ht_random *random) {
     vector *joint = &hand->joints[ht_random_below(random, HT_JOINTS)];
-    vector way = direction(normal_vector(random));
+    vector way = direction(ht_sim_normal_vector(random));
     double metres = ht_random_uniform(random, least_spike_metres, greatest_spike_metres);
     *joint = moved(*joint, way, metres);
 }
@@ -97,8 +89,8 @@ static void add_hand(GString *csv, ht_sim_skeleton hand, sensor *source) {
         add_spike(&hand, &source->spikes);
     for (int joint = 0; joint <= HT_JOINTS; joint++)
         add_vector(csv, moved(joint < HT_JOINTS ? hand.joints[joint] : hand.palm,
-                              normal_vector(&source->noise), noise_mm / 1000));
-    vector error = scaled(normal_vector(&source->noise), noise_mm * noise_degrees_per_mm);
+                              ht_sim_normal_vector(&source->noise), noise_mm / 1000));
+    vector error = scaled(ht_sim_normal_vector(&source->noise), noise_mm * noise_degrees_per_mm);
     ht_sim_turn turn = ht_sim_turn_join(hand.turn, ht_sim_turn_of(error.x, error.y, error.z));
     add_vector(csv, turn.axis);
     add_rounded(csv, turn.w);

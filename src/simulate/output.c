@@ -2,6 +2,7 @@
 
 #include "core/file.h"
 #include "core/lock.h"
+#include "core/parallel.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -12,13 +13,52 @@ static const char marker_name[] = "study.ini";
 static const char own_names[] =
     "^(\\.draft-[0-9A-Za-z]{6}|study\\.ini|(trials|planted|samples|truth|points|corners)\\.csv|"
     "calibration\\.json|participants\\.csv|menu-[0-9]+\\.txt|"
-    "samples\\.csv\\" HT_PARTIAL_ENDING "|"
+    "(samples|truth)\\.csv\\" HT_PARTIAL_ENDING "|"
     "p[0-9]{2,}_t[0-9]{2,}(_side|_top)?\\.(mp4|truth\\.csv))$";
 
 bool ht_sim_output_write(const char *folder, const char *name, GString *content, ht_error *error) {
     g_autoptr(GString) owned = content;
     g_autofree char *path = g_build_filename(folder, name, NULL);
     return ht_file_write(path, owned, error);
+}
+
+enum {
+    TRIALS_AT_ONCE = 64
+};
+
+typedef struct {
+    const ht_sim_job *job;
+    ht_sim_trial_rows *append;
+    const void *context;
+    size_t count, done;
+    GString *rows[TRIALS_AT_ONCE];
+} streaming;
+
+static void make_rows(void *context, size_t index, G_GNUC_UNUSED int worker) {
+    streaming *state = context;
+    state->rows[index] = g_string_new(NULL);
+    state->append(state->context, state->done + index, state->rows[index]);
+}
+
+static bool next_part(void *context, GString *csv, G_GNUC_UNUSED ht_error *error) {
+    streaming *state = context;
+    size_t count = MIN(state->count - state->done, TRIALS_AT_ONCE);
+    ht_parallel_for(count, state->job->work->threads, make_rows, state);
+    for (size_t i = 0; i < count; i++) {
+        g_autoptr(GString) rows = state->rows[i];
+        g_string_append_len(csv, rows->str, (gssize)rows->len);
+    }
+    state->done += count;
+    if (count)
+        ht_progress_step(state->job->progress, "simulating", state->done, state->count);
+    return true;
+}
+
+bool ht_sim_output_stream(const ht_sim_job *job, const char *name, size_t count,
+                          ht_sim_trial_rows *append, const void *context, ht_error *error) {
+    g_autofree char *path = g_build_filename(job->folder, name, NULL);
+    streaming state = {job, append, context, .count = count};
+    return ht_file_write_parts(path, next_part, &state, error);
 }
 
 static bool is_marked(const char *folder) {

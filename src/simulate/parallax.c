@@ -13,17 +13,7 @@ typedef struct {
 } parallax_settings;
 
 static const parallax_settings defaults = {
-    .side = {.participants = 4,
-             .trials = 6,
-             .levels = 3,
-             .effect = 1,
-             .hazards = "none",
-             .width = 800,
-             .height = 600,
-             .frames_per_second = 500,
-             .texture = 1,
-             .noise_levels = 2,
-             .compression = 22},
+    .side = HT_SIM_POINTING_DEFAULTS(3),
     .top_frames_per_second = 50,
     .exposure_share = 0.5,
     .jitter_mm = 0.2,
@@ -62,9 +52,7 @@ static const ht_option options[] = {
 };
 
 static bool check(const void *untyped, ht_error *error) {
-    ht_sim_pointing_settings side = ((const parallax_settings *)untyped)->side;
-    side.fitts_seconds[0] = NAN; /* no option of this kind */
-    return ht_sim_pointing.check(&side, error);
+    return ht_sim_pointing.check(&((const parallax_settings *)untyped)->side, error);
 }
 
 /* What the calibration says of a filmed study. */
@@ -110,13 +98,16 @@ static bool write_clip(const void *context, size_t index, const char *folder, ht
            ht_sim_output_write(folder, truth, ht_sim_take_truth_csv(&take), error);
 }
 
+static bool write_samples(const ht_sim_job *job, const char *name, const session *all,
+                          double jitter_metres, ht_error *error) {
+    ht_sim_touch_sampling sampling = {all->rig, all->touches, jitter_metres};
+    return ht_sim_output_stream(job, name, all->count, ht_sim_touch_add_samples, &sampling, error);
+}
+
 static bool record(const ht_sim_job *job, const session *all, ht_error *error) {
     const parallax_settings *settings = job->settings;
     if (settings->side.samples_only)
-        return ht_sim_output_write(job->folder, "samples.csv",
-                                   ht_sim_touch_samples_csv(all->touches, all->count, all->rig,
-                                                            settings->jitter_mm / 1000),
-                                   error);
+        return write_samples(job, "samples.csv", all, settings->jitter_mm / 1000, error);
     return ht_sim_film_all(job, HT_SIM_VIEWS * all->count, write_clip, all, error) &&
            ht_sim_output_write(job->folder, "points.csv", ht_sim_rig_points_csv(all->rig), error) &&
            ht_sim_output_write(job->folder, "corners.csv", ht_sim_rig_corners_csv(all->rig),
@@ -134,9 +125,8 @@ static bool write_study(const ht_sim_job *job, ht_error *error) {
         draw_participant(rig->designs, i + 1, touches + i * shared->trials);
 
     const char *folder = job->folder;
-    if (!record(job, &(session){rig, touches, count}, error) ||
-        !ht_sim_output_write(folder, "truth.csv", ht_sim_touch_samples_csv(touches, count, rig, 0),
-                             error) ||
+    session all = {rig, touches, count};
+    if (!record(job, &all, error) || !write_samples(job, "truth.csv", &all, 0, error) ||
         !ht_sim_output_write(folder, "planted.csv", ht_sim_touch_planted_csv(touches, count),
                              error) ||
         !ht_sim_output_write(

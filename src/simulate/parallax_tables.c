@@ -109,22 +109,22 @@ GString *ht_sim_touch_planted_csv(const ht_sim_touch *touches, size_t count) {
     return csv;
 }
 
-GString *ht_sim_touch_samples_csv(const ht_sim_touch *touches, size_t count, const ht_sim_rig *rig,
-                                  double jitter) {
-    GString *csv = g_string_new("participant,trial,t,x,y,z\n");
-    for (const ht_sim_touch *touch = touches; touch < touches + count; touch++) {
-        ht_sim_take take = ht_sim_rig_take(rig, touch, HT_SIM_SIDE);
-        ht_random random = ht_sim_design_stream(take.design, touch->id, HT_DRAW_NOISE);
-        for (int frame = 0; frame < take.frame_count; frame++) {
-            double seconds = frame / take.design->settings.frames_per_second;
-            vector tip = ht_sim_touch_pose_at(touch, seconds).tip;
-            tip.x += jitter * ht_random_normal(&random);
-            tip.y += jitter * ht_random_normal(&random);
-            tip.z += jitter * ht_random_normal(&random);
-            ht_sim_add_id(csv, touch->id);
-            ADD(csv, seconds, tip.x, tip.y, tip.z);
-            ht_csv_end_row(csv);
-        }
+void ht_sim_touch_add_samples(const void *sampling, size_t index, GString *csv) {
+    const ht_sim_touch_sampling *study = sampling;
+    const ht_sim_touch *touch = &study->touches[index];
+    if (index == 0)
+        g_string_append(csv, "participant,trial,t,x,y,z\n");
+    ht_sim_take take = ht_sim_rig_take(study->rig, touch, HT_SIM_SIDE);
+    ht_random random = ht_sim_design_stream(take.design, touch->id, HT_DRAW_NOISE);
+    g_autoptr(GString) id = g_string_new(NULL);
+    ht_sim_add_id(id, touch->id);
+    for (int frame = 0; frame < take.frame_count; frame++) {
+        double seconds = frame / take.design->settings.frames_per_second;
+        vector tip = ht_sim_touch_pose_at(touch, seconds).tip;
+        if (study->jitter_metres > 0)
+            tip = moved(tip, ht_sim_normal_vector(&random), study->jitter_metres);
+        g_string_append(csv, id->str);
+        ADD(csv, seconds, tip.x, tip.y, tip.z);
+        ht_csv_end_row(csv);
     }
-    return csv;
 }

@@ -18,8 +18,13 @@ GString *ht_sim_rig_corners_csv(const ht_sim_rig *rig);
 GString *ht_sim_touch_trials_csv(const ht_sim_touch *touches, size_t count, const ht_sim_rig *rig);
 GString *ht_sim_touch_planted_csv(const ht_sim_touch *touches, size_t count);
 
-/* The fingertip at the side camera's times, with noise of `jitter` metres on each axis. */
-GString *ht_sim_touch_samples_csv(const ht_sim_touch *touches, size_t count, const ht_sim_rig *rig,
-                                  double jitter);
+typedef struct {
+    const ht_sim_rig *rig;
+    const ht_sim_touch *touches;
+    double jitter_metres; /* on each axis */
+} ht_sim_touch_sampling;
+
+/* An ht_sim_trial_rows: the fingertip at the side camera's times. */
+void ht_sim_touch_add_samples(const void *sampling, size_t index, GString *csv);
 
 #endif

@@ -3,7 +3,7 @@
 #include "simulate/output.h"
 #include "simulate/tables.h"
 
-/* samples.csv is put together in memory. A trial lasts about a second. */
+/* A trial lasts about a second, so samples.csv stays under 1 GB. */
 static const double most_trials = 1e5, most_frames = 2e7;
 
 static bool write_clip(const void *trials, size_t index, const char *folder, ht_error *error) {
@@ -49,7 +49,7 @@ static bool write_study(const ht_sim_job *study, ht_error *error) {
 
     bool recorded =
         settings->samples_only
-            ? ht_sim_output_write(folder, "samples.csv", ht_sim_samples_csv(trials, count), error)
+            ? ht_sim_output_stream(study, "samples.csv", count, ht_sim_add_samples, trials, error)
             : ht_sim_film_all(study, count, write_clip, trials, error);
     if (!recorded ||
         !ht_sim_output_write(folder, "planted.csv", ht_sim_planted_csv(trials, count), error) ||

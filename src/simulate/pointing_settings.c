@@ -1,20 +1,6 @@
 #include "simulate/pointing.h"
 
-const ht_sim_pointing_settings ht_sim_pointing_defaults = {
-    .participants = 4,
-    .trials = 6,
-    .levels = 2,
-    .effect = 1,
-    .hazards = "none",
-    .width = 800,
-    .height = 600,
-    .frames_per_second = 500,
-    .texture = 1,
-    .noise_levels = 2,
-    .compression = 22,
-    .jitter_px = 0.3,
-    .fitts_seconds = {NAN, NAN},
-};
+const ht_sim_pointing_settings ht_sim_pointing_defaults = HT_SIM_POINTING_DEFAULTS(2);
 
 #define FIELD(name) offsetof(ht_sim_pointing_settings, name)
 

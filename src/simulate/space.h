@@ -2,6 +2,7 @@
 #ifndef HT_SIMULATE_SPACE_H
 #define HT_SIMULATE_SPACE_H
 
+#include "core/random.h"
 #include "kinematics/vectors.h"
 
 /* A unit quaternion. */
@@ -32,6 +33,14 @@ static inline ht_sim_turn ht_sim_turn_of(double yaw, double pitch, double roll) 
     return ht_sim_turn_join(ht_sim_turn_join(ht_sim_turn_about((vector){0, 1, 0}, yaw),
                                              ht_sim_turn_about((vector){1, 0, 0}, pitch)),
                             ht_sim_turn_about((vector){0, 0, -1}, roll));
+}
+
+static inline vector ht_sim_normal_vector(ht_random *random) {
+    vector drawn;
+    drawn.x = ht_random_normal(random);
+    drawn.y = ht_random_normal(random);
+    drawn.z = ht_random_normal(random);
+    return drawn;
 }
 
 #endif

@@ -82,24 +82,23 @@ GString *ht_sim_planted_csv(const ht_sim_trial *trials, size_t count) {
     return csv;
 }
 
-GString *ht_sim_samples_csv(const ht_sim_trial *trials, size_t count) {
-    GString *csv = g_string_new("participant,trial,t,x,y\n");
-    for (const ht_sim_trial *trial = trials; trial < trials + count; trial++) {
-        ht_random random = ht_sim_design_stream(trial->design, trial->id, HT_DRAW_NOISE);
-        g_autoptr(GString) id = g_string_new(NULL);
-        ht_sim_add_id(id, trial->id);
-        for (int frame = 0; frame < trial->frame_count; frame++) {
-            ht_sim_truth truth = ht_sim_trial_truth(trial, frame);
-            ht_sim_place noise = ht_random_normal(&random);
-            noise += I * ht_random_normal(&random);
-            g_string_append(csv, id->str);
-            ht_csv_number(csv, truth.seconds);
-            add_place(csv, truth.visible ? truth.point + trial->design->settings.jitter_px * noise
-                                         : NAN * (1 + I));
-            ht_csv_end_row(csv);
-        }
+void ht_sim_add_samples(const void *trials, size_t index, GString *csv) {
+    const ht_sim_trial *trial = (const ht_sim_trial *)trials + index;
+    if (index == 0)
+        g_string_append(csv, "participant,trial,t,x,y\n");
+    ht_random random = ht_sim_design_stream(trial->design, trial->id, HT_DRAW_NOISE);
+    g_autoptr(GString) id = g_string_new(NULL);
+    ht_sim_add_id(id, trial->id);
+    for (int frame = 0; frame < trial->frame_count; frame++) {
+        ht_sim_truth truth = ht_sim_trial_truth(trial, frame);
+        ht_sim_place noise = ht_random_normal(&random);
+        noise += I * ht_random_normal(&random);
+        g_string_append(csv, id->str);
+        ht_csv_number(csv, truth.seconds);
+        add_place(csv, truth.visible ? truth.point + trial->design->settings.jitter_px * noise
+                                     : NAN * (1 + I));
+        ht_csv_end_row(csv);
     }
-    return csv;
 }
 
 GString *ht_sim_truth_csv(const ht_sim_trial *trial) {

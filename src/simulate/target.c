@@ -145,15 +145,10 @@ static void add_place(GString *csv, vector place, double mirror) {
     add_rounded(csv, mirror * place.z);
 }
 
-static void add_identity(GString *csv, const trial *drawn) {
-    char name[16];
-    g_snprintf(name, sizeof name, HT_SIM_PARTICIPANT_FORMAT, drawn->id.participant);
-    ht_csv_text(csv, name);
-    ht_csv_number(csv, drawn->id.trial);
-}
-
 static void add_samples(const recording *state, trial *drawn, GString *csv) {
     ht_random noise = ht_sim_stream(state->job->work->seed, drawn->id, 2);
+    g_autoptr(GString) id = g_string_new(NULL);
+    ht_sim_add_id(id, drawn->id);
     drawn->selection_seconds = INFINITY;
     for (int step = 0; step / state->given->rate_hz < drawn->selection_seconds + AFTER_SECONDS;
          step++) {
@@ -161,7 +156,7 @@ static void add_samples(const recording *state, trial *drawn, GString *csv) {
         vector hand = hand_at(drawn, seconds);
         hand.x += 0.002 * ht_random_normal(&noise);
         ht_sim_turn turn = head_turn_at(drawn, seconds, &noise);
-        add_identity(csv, drawn);
+        g_string_append(csv, id->str);
         ht_csv_number(csv, seconds);
         add_place(csv, (vector){0, drawn->height, 0}, state->mirror);
         add_place(csv, scaled(turn.axis, state->mirror), state->mirror);
@@ -206,12 +201,12 @@ static bool record_next(void *context, GString *csv, G_GNUC_UNUSED ht_error *err
     trial drawn = draw_trial(state->given, state->job->work->seed,
                              (ht_sim_trial_id){index / each + 1, index % each + 1});
     add_samples(state, &drawn, csv);
-    add_identity(state->trials, &drawn);
+    ht_sim_add_id(state->trials, drawn.id);
     ht_csv_numbers(state->trials, (double[]){drawn.chosen + 1, drawn.selection_seconds}, 2);
     for (int i = 0; i < state->given->most; i++)
         ht_csv_number(state->trials, i < drawn.count ? drawn.radii[i] : NAN);
     ht_csv_end_row(state->trials);
-    add_identity(state->planted, &drawn);
+    ht_sim_add_id(state->planted, drawn.id);
     ht_csv_numbers(state->planted,
                    (double[]){drawn.watched + 1, drawn.approached + 1, drawn.intent_seconds}, 3);
     ht_csv_end_row(state->planted);
