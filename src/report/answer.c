@@ -152,12 +152,24 @@ static void say_features(GArray *answer, const ht_overview *overview) {
                  "These are correlated, so they may all show one effect.");
 }
 
+static void warn_of_blocks(GArray *answer, const ht_evaluation *evaluation) {
+    ht_state(answer, HT_SAY_WARNING,
+             "The table has the conditions in blocks, too few to shuffle whole. If the trials were "
+             "made in that order, p is too small, and what differs may be only the blocks%s. If "
+             "the table was merely sorted, put its rows in the order of the trials.",
+             evaluation->design == HT_DESIGN_ONE_GROUP ? "" : "; the tests under Effects allow for that");
+}
+
 static void say_told_apart(GArray *answer, const ht_overview *overview, const char *of_label) {
     const ht_evaluation *evaluation = overview->input->evaluation;
     double score = evaluation->models[evaluation->best_model].balanced_accuracy;
     bool weak = score - evaluation->chance < WEAK_GAIN * (1 - evaluation->chance);
-    ht_state(answer, HT_SAY_HEADLINE, "The conditions%s can be told apart%s.", of_label,
-             weak ? ", though only weakly" : "");
+    bool in_doubt = ht_assumes_interleaving(evaluation);
+    ht_state(answer, HT_SAY_HEADLINE, "The conditions%s can be told apart%s%s.", of_label,
+             weak ? ", though only weakly" : "",
+             in_doubt ? ", provided that their trials were interleaved" : "");
+    if (in_doubt)
+        warn_of_blocks(answer, evaluation);
     say_score(answer, overview);
     if (evaluation->pair_count)
         say_pairs(answer, overview->input);
@@ -260,13 +272,6 @@ static void warn_of_models(GArray *answer, const ht_overview *overview) {
             "the result says nothing about other people.",
             column);
     }
-    if (evaluation->blocking == HT_BLOCKS_TOO_FEW_RUNS &&
-        evaluation->verdict == HT_VERDICT_TOLD_APART)
-        ht_state(
-            answer, HT_SAY_WARNING,
-            "The table has the conditions in blocks, too few to shuffle whole. If the trials were "
-            "made in that order, the p-value is too small; the tests under Effects allow for "
-            "blocks.");
     if (evaluation->untrained_trials)
         ht_state(
             answer, HT_SAY_WARNING,

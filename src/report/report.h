@@ -84,6 +84,11 @@ typedef struct {
     const ht_option_group *settings;
 } ht_report_input;
 
+/* Whether the p-value holds only if the table's order is not that of the trials. */
+static inline bool ht_assumes_interleaving(const ht_evaluation *evaluation) {
+    return evaluation->blocking == HT_BLOCKS_TOO_FEW_RUNS && !isnan(evaluation->p_value);
+}
+
 /* The whole of report.html, for ht_file_write. The caller frees it. */
 GString *ht_report_page(const ht_report_input *input);
 

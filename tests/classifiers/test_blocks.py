@@ -30,7 +30,13 @@ def test_differences_between_blocks_are_no_effect(tmp_path):
 
 def test_few_blocks_and_few_recordings(tmp_path):
     table = blocked(0, people=4, effect=6)
-    assert "too few to shuffle whole" in answer(tmp_path, table)
+    headline, warning = answer(tmp_path, table).splitlines()[:2]
+    assert headline.endswith("told apart, provided that their trials were interleaved.")
+    assert "too few to shuffle whole" in warning and "Effects" in warning
+    assert "were interleaved" in (tmp_path / "out" / "methods.txt").read_text()
+    assert '"assumes_interleaving": true' in (tmp_path / "out" / "run.json").read_text()
+    assert "Effects" not in answer(tmp_path, blocked(0, people=1, effect=6)).splitlines()[1]
+    assert "interleaved" not in answer(tmp_path, table.sample(frac=1, random_state=1))
     cut = table.assign(split_from="take " + table.kind.astype(str)).sample(frac=1, random_state=1)
     assert "recordings are too few" in answer(tmp_path, cut)
 

@@ -37,11 +37,11 @@ static json_t *classification_record(const ht_results *results) {
     json_t *features = json_array();
     for (size_t i = 0; i < evaluation->feature_count; i++)
         json_array_append_new(features, ht_text_record(results->labelled->rows.feature_names[i]));
-    return json_pack("{ss so ss ss si so}", "verdict", VERDICT_NAMES[evaluation->verdict],
+    return json_pack("{ss so ss ss si so so*}", "verdict", VERDICT_NAMES[evaluation->verdict],
                      "p_value", ht_number_record(evaluation->p_value), "best_model",
                      evaluation->models[evaluation->best_model].name, "best_transform",
                      evaluation->models[evaluation->best_model].chain.name, "folds",
-                     evaluation->fold_count, "features", features);
+                     evaluation->fold_count, "features", features, "assumes_interleaving", ht_assumes_interleaving(evaluation) ? json_true() : NULL);
 }
 
 json_t *ht_results_record(const ht_results *results, const char *answer) {
