@@ -108,7 +108,7 @@ json_t *ht_origin_of_table(const ht_table *table) {
     g_autofree char *folder = g_path_get_dirname(table->header->path);
     g_autofree char *written = g_build_filename(folder, HT_FEATURES_NAME, NULL);
     const char *command = NULL;
-    g_autoptr(json_t) record = ht_output_read_record(folder, &command);
+    g_autoptr(json_t) record = ht_output_read_summary(folder, &command);
     json_t *recorded = json_object_get(record, "settings");
     if (!recorded || !g_str_equal(command, "run") ||
         !(ht_file_is_same(table->header->path, written) || is_copy(table, written)))

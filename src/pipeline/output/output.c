@@ -69,15 +69,6 @@ static bool is_result_name(const char *name) {
            !strchr(slash + 1, '/');
 }
 
-json_t *ht_output_read_record(const char *folder, const char **command) {
-    g_autofree char *path = g_build_filename(folder, HT_RECORD_NAME, NULL);
-    g_autoptr(json_t) root = json_load_file(path, 0, NULL);
-    const char *program = NULL;
-    bool is_ours = json_unpack(root, "{ss ss}", "program", &program, "command", command) == 0 &&
-                   g_str_equal(program, "handtrace");
-    return is_ours ? g_steal_pointer(&root) : NULL;
-}
-
 static void add_listed(const json_t *files, GHashTable *names) {
     for (size_t i = 0; i < json_array_size(files); i++)
         if (is_result_name(json_string_value(json_array_get(files, i))))
@@ -92,7 +83,7 @@ static bool list_earlier(const char *folder, const char *command, GHashTable *ea
         return true;
     }
     const char *earlier_command = NULL;
-    g_autoptr(json_t) root = ht_output_read_record(folder, &earlier_command);
+    g_autoptr(json_t) root = ht_output_read_summary(folder, &earlier_command);
     json_t *files = json_object_get(root, "files");
     if (!files)
         return fail_foreign(folder, HT_RECORD_NAME, error);
@@ -313,17 +304,4 @@ bool ht_output_commit(ht_output *output, const GPtrArray *names, json_t *record,
            flush_folders(output, error) && remove_outdated(output, outdated, error) &&
            move_in(output, made, true, error) && flush_folders(output, error) &&
            move(draft, HT_RECORD_NAME, output->folder, HT_RECORD_NAME, error);
-}
-
-bool ht_output_is_simulated(const char *path) {
-    bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
-    g_autofree char *folder = is_folder ? g_strdup(path) : g_path_get_dirname(path);
-    g_autofree char *name = is_folder ? g_strdup("samples.csv") : g_path_get_basename(path);
-    const char *command = NULL;
-    g_autoptr(json_t) record = ht_output_read_record(folder, &command);
-    const json_t *files = json_object_get(record, "files");
-    for (size_t i = 0; i < json_array_size(files); i++)
-        if (g_strcmp0(json_string_value(json_array_get(files, i)), name) == 0)
-            return json_is_true(json_object_get(record, "simulated"));
-    return false;
 }

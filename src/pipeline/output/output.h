@@ -43,8 +43,12 @@ void ht_output_reword_error(const ht_output *output, ht_error *error);
 bool ht_output_holds(const char *folder, const char *name);
 
 /* The folder's run.json, which owns `command`; NULL unless handtrace wrote it. The caller frees it.
- */
+ * The second may lack the list of trials, which takes long to parse. */
 json_t *ht_output_read_record(const char *folder, const char **command);
+json_t *ht_output_read_summary(const char *folder, const char **command);
+
+/* The summary of the run.json that lists the file, or NULL. The caller frees it. */
+json_t *ht_output_summary_of(const char *path);
 
 /* Whether `path` is a study or a table that a run wrote from simulated data. */
 bool ht_output_is_simulated(const char *path);

@@ -53,35 +53,23 @@ bool ht_length_unit_of_table(const ht_table *table, const char **unit, ht_error 
     return true;
 }
 
-/* The run.json that lists the file, or NULL. */
-static json_t *record_of(const char *path) {
-    g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
-    const char *command = NULL;
-    g_autoptr(json_t) record = ht_output_read_record(folder, &command);
-    const json_t *files = json_object_get(record, "files");
-    for (size_t i = 0; i < json_array_size(files); i++)
-        if (g_strcmp0(json_string_value(json_array_get(files, i)), name) == 0)
-            return g_steal_pointer(&record);
-    return NULL;
-}
-
 const char *ht_length_unit_in(const json_t *object) {
     return g_intern_string(json_string_value(json_object_get(object, HT_LENGTH_UNIT)));
 }
 
 const char *ht_length_unit_of_result(const char *path) {
-    g_autoptr(json_t) record = record_of(path);
+    g_autoptr(json_t) record = ht_output_summary_of(path);
     return ht_length_unit_in(record);
 }
 
 bool ht_result_is_calibrated(const char *path) {
-    g_autoptr(json_t) record = record_of(path);
+    g_autoptr(json_t) record = ht_output_summary_of(path);
     return json_object_get(record, HT_CALIBRATIONS_KEY) != NULL;
 }
 
 /* A study's calibrations are alike in this. */
 bool ht_result_has_screen(const char *path) {
-    g_autoptr(json_t) record = record_of(path);
+    g_autoptr(json_t) record = ht_output_summary_of(path);
     void *first = json_object_iter(json_object_get(record, HT_CALIBRATIONS_KEY));
     return json_object_get(json_object_iter_value(first), "screen") != NULL;
 }
