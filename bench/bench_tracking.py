@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import tempfile
 import time
 from pathlib import Path
@@ -61,11 +62,15 @@ def compare(name: str, clips: list[Clip]) -> list[object]:
 
 def whole_run(study: Path, out: Path) -> list[object]:
     clips, tries = scoring.rendered(study), []
-    command = [PROGRAM, "run", study, "-o", out, "--threads"]
+
+    def first_run_seconds(threads: int) -> float:
+        shutil.rmtree(out, ignore_errors=True)  # or its tracks would be reused
+        return best_seconds(lambda: run(PROGRAM, "run", study, "-o", out, "--threads", threads), 1)
+
     for _ in range(7):  # in turn, so that a slow spell of the machine hits all alike
         tries.append(
             [sum(library_seconds(clip)["decoding"] for clip in clips)]
-            + [best_seconds(lambda: run(*command, threads), 1) for threads in (1, 2)]
+            + [first_run_seconds(threads) for threads in (1, 2)]
         )
     decoding, *seconds = np.min(tries, axis=0)
     ratios = [f"{seconds[0] / decoding:.2f}x", f"{seconds[0] / seconds[1]:.2f}x"]
