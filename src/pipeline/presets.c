@@ -131,7 +131,7 @@ static const preset presets[] = {
      .values = thesis},
     {{"valkov", "for grasp: the features, network and leaky split of Valkov and others"},
      .parts = valkov},
-    {{"zeng", "for grasp: the features, models and leaky split of Zeng and others"}, .parts = zeng},
+    {{"zeng", "for grasp: the features, models and leaky split of Zeng"}, .parts = zeng},
 };
 
 const ht_choice *ht_preset_choice(size_t index) {

@@ -189,17 +189,12 @@ static void append_trials(GString *page, const ht_report_input *input) {
         return;
     g_ptr_array_sort(trials, compare_worst_first);
     ht_markup(page, "<h3>Agreement of the views, worst first</h3>");
-    ht_html_table_open(page, "views quality plain", TRIAL_HEADINGS);
-    for (guint i = 0; i < trials->len; i++) {
+    ht_long_table table = {"views quality plain", TRIAL_HEADINGS, "trials", trials->len,
+                           MOST_ROWS_UNFOLDED};
+    for (size_t i = 0; ht_html_next_row(page, &table, i); i++) {
         const ht_report_trial *trial = trials->pdata[i];
-        if (i == MOST_ROWS_UNFOLDED)
-            ht_html_table_fold(page, "views quality plain", TRIAL_HEADINGS, trials->len - i,
-                               "trials");
         append_trial(page, trial, (size_t)(trial - input->trials));
     }
-    ht_html_table_close(page);
-    if (trials->len > MOST_ROWS_UNFOLDED)
-        ht_markup(page, "</details>\n");
     ht_markup(
         page,
         "<p class=\"note\">The offset (± its standard error) is how much later than the first "

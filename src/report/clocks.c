@@ -78,14 +78,10 @@ void ht_append_clocks(GString *page, const ht_report_input *input) {
             add_trial(group_of(groups, &input->further_views[i]), &input->further_views[i]);
     if (groups->len == 0)
         return;
-    ht_html_table_open(page, "clocks quality plain", HEADINGS);
-    for (guint i = 0; i < groups->len; i++) {
-        if (i == MOST_ROWS_UNFOLDED)
-            ht_html_table_fold(page, "clocks quality plain", HEADINGS, groups->len - i,
-                               "more clock");
+    ht_long_table table = {"clocks quality plain", HEADINGS, "clocks", groups->len,
+                           MOST_ROWS_UNFOLDED};
+    for (size_t i = 0; ht_html_next_row(page, &table, i); i++)
         append_row(page, &g_array_index(groups, clock_group, i));
-    }
-    ht_html_table_close(page);
     ht_markup(page,
               "<p class=\"note\">If the durations are several times too long, the clips were saved "
               "for slow playback: give the capture rate with <code>--fps</code>. Dropped frames "

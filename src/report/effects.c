@@ -110,19 +110,11 @@ static void append_table(GString *page, const ht_overview *overview, int factor,
         !is_pair                                                   ? "partial η²"
         : effects->factors[factor].means->kind == HT_FACTOR_WITHIN ? "d<sub>z</sub>"
                                                                    : "d");
-    if (shown == 0)
-        ht_markup(page, "<details><summary>All %s</summary>",
-                  ht_counted(effects->feature_count, "feature").text);
-    ht_html_table_open(page, "effects", headings);
-    for (size_t rank = 0; rank < effects->feature_count; rank++) {
-        if (rank == shown && shown > 0)
-            ht_html_table_fold(page, "effects", headings, effects->feature_count - shown,
-                               effects->feature_count - shown > 1 ? "features" : "feature");
+    ht_long_table table = {"effects", headings,
+                           effects->feature_count - shown > 1 ? "features" : "feature",
+                           effects->feature_count, shown};
+    for (size_t rank = 0; ht_html_next_row(page, &table, rank); rank++)
         append_effect(page, overview, factor, &ranked[rank], bar);
-    }
-    ht_html_table_close(page);
-    if (shown < effects->feature_count)
-        ht_markup(page, "</details>\n");
 }
 
 static void append_method(GString *page, const ht_effects *effects, int factor, size_t tested) {

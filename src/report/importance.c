@@ -66,17 +66,11 @@ static void append_ranking(GString *page, const ht_report_input *input, bool fou
     }
     int decimals = bar.maximum < 0.05 ? 4 : 3;
     size_t shown = found ? FEATURES_SHOWN : FEATURES_SHOWN_WITHOUT_FINDING;
-    bool folded = evaluation->feature_count > shown + 1;
-    ht_html_table_open(page, "importance", headings);
-    for (size_t rank = 0; rank < evaluation->feature_count; rank++) {
-        if (folded && rank == shown)
-            ht_html_table_fold(page, "importance", headings, evaluation->feature_count - shown,
-                               "features");
+    size_t count = evaluation->feature_count;
+    ht_long_table table = {"importance", headings, "features", count,
+                           count > shown + 1 ? shown : count};
+    for (size_t rank = 0; ht_html_next_row(page, &table, rank); rank++)
         append_feature(page, input, rank, bar, decimals);
-    }
-    ht_html_table_close(page);
-    if (folded)
-        ht_markup(page, "</details>\n");
 }
 
 static void append_contrast(GString *page, const ht_overview *overview, size_t rank) {

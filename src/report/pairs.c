@@ -49,13 +49,7 @@ void ht_section_pairs(GString *page, const void *subject) {
         g_strconcat("<th>Pair</th><th>Balanced accuracy</th><th class=\"number\">Accuracy</th>",
                     whole->split_trials ? "<th class=\"number\">In one split</th>" : "",
                     "<th class=\"number\">p alone</th><th class=\"number\">p corrected</th>", NULL);
-    ht_html_table_open(page, "pairs", headings);
-    for (size_t i = 0; i < whole->pair_count; i++) {
-        if (i == PAIRS_SHOWN)
-            ht_html_table_fold(page, "pairs", headings, whole->pair_count - i, "pairs");
+    ht_long_table table = {"pairs", headings, "pairs", whole->pair_count, PAIRS_SHOWN};
+    for (size_t i = 0; ht_html_next_row(page, &table, i); i++)
         append_pair(page, overview->input, &whole->pairs[i]);
-    }
-    ht_html_table_close(page);
-    if (whole->pair_count > PAIRS_SHOWN)
-        ht_markup(page, "</details>\n");
 }

@@ -31,15 +31,9 @@ static void append_table(GString *page, const ht_report_input *input) {
         "<th>Recording</th><th class=\"number\">Length (s)</th><th class=\"number\">Out</th>"
         "<th class=\"number\">Back</th><th class=\"number\">Onward</th>"
         "<th class=\"number\">Too small</th><th class=\"number\">Home (x, y)</th>";
-    ht_html_table_open(page, "plain", headings);
-    for (size_t i = 0; i < input->recording_count; i++) {
-        if (i == UNFOLDED)
-            ht_html_table_fold(page, "plain", headings, input->recording_count - i, "recordings");
+    ht_long_table table = {"plain", headings, "recordings", input->recording_count, UNFOLDED};
+    for (size_t i = 0; ht_html_next_row(page, &table, i); i++)
         append_row(page, input->recordings[i]);
-    }
-    ht_html_table_close(page);
-    if (input->recording_count > UNFOLDED)
-        ht_markup(page, "</details>\n");
 }
 
 static void append_chart(GString *page, const ht_overview *overview,

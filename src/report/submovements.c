@@ -11,9 +11,9 @@ enum {
     FINE_POINTS = 2 * HT_CURVE_POINTS - 1,
 };
 
-static const ht_pen MEASURED_PEN = {"#1c2530", "1 4"}, SUM_PEN = {"#55606e", NULL};
+static const ht_pen MEASURED_PEN = {"#1c2530", "1 4"}, SUM_PEN = {"#55606e", "none"};
 static const ht_pen ROLE_PENS[HT_ROLES] = {
-    {"#009e73", NULL}, {"#0072b2", NULL}, {"#cc79a7", NULL}, {"#d55e00", NULL}};
+    {"#009e73", "none"}, {"#0072b2", "none"}, {"#cc79a7", "none"}, {"#d55e00", "none"}};
 
 static const ht_submovements *used_pieces(const ht_report_trial *trial) {
     return ht_used_movement(trial) ? trial->submovements : NULL;

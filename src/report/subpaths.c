@@ -92,15 +92,10 @@ static void append_shares(GString *page, const ht_overview *overview, const ht_c
                   crossing->factors[factor].level_names[level]);
     ht_markup(page, "<h3>Share of trials%s<bdi>%s</bdi></h3>", crossing ? " by " : "",
               crossing ? crossing->factors[factor].name : "");
-    guint count = overview->input->subpaths->clusters->len;
-    ht_html_table_open(page, "plain", headings->str);
-    for (guint i = 0; i < count; i++) {
-        if (i == MOST_CLUSTERS_DRAWN)
-            ht_html_table_fold(page, "plain", headings->str, count - i, "clusters, not drawn");
+    ht_long_table table = {"plain", headings->str, "clusters, not drawn",
+                           overview->input->subpaths->clusters->len, MOST_CLUSTERS_DRAWN};
+    for (size_t i = 0; ht_html_next_row(page, &table, i); i++)
         append_cluster(page, overview, i, crossing, factor);
-    }
-    ht_html_table_close(page);
-    ht_markup(page, count > MOST_CLUSTERS_DRAWN ? "</details>\n" : "\n");
 }
 
 void ht_section_subpaths(GString *page, const void *subject) {

@@ -14,11 +14,21 @@ void ht_html_table_close(GString *page) {
     ht_markup(page, "</tbody></table></div>\n");
 }
 
-void ht_html_table_fold(GString *page, const char *classes, const char *headings, size_t rows,
-                        const char *noun) {
+bool ht_html_next_row(GString *page, const ht_long_table *table, size_t row) {
+    bool folds_here = row == table->shown && row < table->rows;
+    if (folds_here && row > 0)
+        ht_html_table_close(page);
+    if (folds_here)
+        ht_markup(page, "<details><summary>%s %zu %s</summary>", row ? "The other" : "All",
+                  table->rows - row, table->noun);
+    if (folds_here || row == 0)
+        ht_html_table_open(page, table->classes, table->headings);
+    if (row < table->rows)
+        return true;
     ht_html_table_close(page);
-    ht_markup(page, "<details><summary>The other %zu %s</summary>", rows, noun);
-    ht_html_table_open(page, classes, headings);
+    if (table->shown < table->rows)
+        ht_markup(page, "</details>\n");
+    return false;
 }
 
 void ht_html_condition_row(GString *page, const ht_condition *condition) {

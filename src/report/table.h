@@ -11,9 +11,15 @@
 void ht_html_table_open(GString *page, const char *classes, const char *headings);
 void ht_html_table_close(GString *page);
 
-/* Closes the table, and opens another that stays folded until the reader asks for it. */
-void ht_html_table_fold(GString *page, const char *classes, const char *headings, size_t rows,
-                        const char *noun);
+/* A table whose later rows stay folded until the reader asks for them. */
+typedef struct {
+    const char *classes, *headings;
+    const char *noun; /* for the folded rows */
+    size_t rows, shown;
+} ht_long_table;
+
+/* The condition of a loop over the rows, from 0: it opens, folds and closes the table. */
+bool ht_html_next_row(GString *page, const ht_long_table *table, size_t row);
 
 /* Opens a row, headed by the condition's colour and name. */
 void ht_html_condition_row(GString *page, const ht_condition *condition);

@@ -57,20 +57,14 @@ void ht_html_left_out(GString *page, const ht_report_trial *trials, size_t count
     const char *headings = with_condition
                                ? "<th>Participant / trial</th><th>Condition</th><th>Reason</th>"
                                : "<th>Participant / trial</th><th>Reason</th>";
-    bool folded = left_out > LEFT_OUT_SHOWN + 1;
+    ht_long_table table = {"left-out plain", headings, "trials", left_out,
+                           left_out > LEFT_OUT_SHOWN + 1 ? LEFT_OUT_SHOWN : left_out};
     ht_markup(page, "<h3>Left out</h3>");
-    ht_html_table_open(page, "left-out plain", headings);
-    for (size_t i = 0, listed = 0; i < count; i++) {
-        if (!trials[i].left_out)
-            continue;
-        if (folded && listed++ == LEFT_OUT_SHOWN)
-            ht_html_table_fold(page, "left-out plain", headings, left_out - LEFT_OUT_SHOWN,
-                               "trials");
+    for (size_t row = 0, i = 0; ht_html_next_row(page, &table, row); row++, i++) {
+        while (!trials[i].left_out)
+            i++;
         append_trial(page, &trials[i], i, with_condition);
     }
-    ht_html_table_close(page);
-    if (folded)
-        ht_markup(page, "</details>\n");
 }
 
 void ht_section_trials(GString *page, const void *subject) {

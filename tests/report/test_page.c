@@ -155,6 +155,17 @@ static void tables_hold_the_evaluation(G_GNUC_UNUSED void **state) {
     assert_contains(element_text(page, "#quality", 0), "at 500 Hz");
 }
 
+static void many_clocks_fold_only_their_own_rows(G_GNUC_UNUSED void **state) {
+    g_autoptr(made_up_study) study = made_up_study_new(depths, 4);
+    for (size_t i = 0; i < study->input.trial_count; i++)
+        study->trials[i].frames_per_second = 100 + (double)i;
+    g_autoptr(element) page = render(study);
+    const element *folded = element_at(element_at(page, "#quality", 0), "details", 0);
+    assert_string_equal(element_text(folded, "summary", 0), "The other 4 clocks");
+    assert_string_equal(cell(folded, ".clocks", 3, 1), "111");
+    assert_null(strstr(folded->text->str, "slow playback"));
+}
+
 static void at_chance_the_ranking_is_disowned(G_GNUC_UNUSED void **state) {
     g_autoptr(made_up_study) study = made_up_study_new(depths, 4);
     study->evaluation.verdict = HT_VERDICT_NOTHING_FOUND;
@@ -244,6 +255,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_summary_samples_the_movement_evenly_in_time),
         cmocka_unit_test(bold_curves_are_the_means_of_the_used_trials),
+        cmocka_unit_test(many_clocks_fold_only_their_own_rows),
         cmocka_unit_test(bands_are_intervals_over_participants),
         cmocka_unit_test(mirrored_detours_do_not_cancel_and_durations_show),
         cmocka_unit_test(samples_have_no_unit_y_up_and_perhaps_depth),
