@@ -26,8 +26,11 @@ void fuzz_file(const char *path) {
     settings.fps = 100;
     ht_error error;
     g_autoptr(ht_frame_source) source = ht_video_open(folder, &settings, 1, &error);
-    double before = -1, seconds = 0;
-    for (int64_t frame = 0; source && frame < source->info.frame_count; frame++, before = seconds)
-        g_assert_true(source->time_of(source, frame, &seconds, &error) && isfinite(seconds) &&
-                      seconds > before);
+    double before = -1;
+    for (int64_t frame = 0; source && frame < source->info.frame_count; frame++) {
+        double seconds = NAN;
+        g_assert_true(source->time_of(source, frame, &seconds, &error));
+        g_assert_true(isfinite(seconds) && seconds > before);
+        before = seconds;
+    }
 }

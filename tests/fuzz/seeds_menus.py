@@ -5,7 +5,7 @@ from pathlib import Path
 
 COLUMNS = "participant,trial,menu,target,pointing_time,consumed,symbol_search,symbol_coding\n"
 TARGETS = ["owl", "fish > eel"]
-TASKS = "".join(f"p{i % 3},{i},zoo,{TARGETS[i % 2]},1.{i},0.5,9,{8 + i % 3}\n" for i in range(12))
+TASKS = "".join(f"p{i % 4},{i},zoo,{TARGETS[i % 2]},1.{i},0.5,9,{8 + i % 4}\n" for i in range(12))
 SEEDS = {
     "outline": "bird\n\towl\n\tsea bird\n\t\ttern\nfish\n\teel\n",
     "paths": "bird > owl\nbird > hen\nfish > eel\n",
