@@ -10,6 +10,7 @@ import sys
 import tempfile
 from contextlib import chdir
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Callable, Iterator
 
@@ -35,12 +36,14 @@ LONG_SECONDS = 1.5  # a longer try is not repeated
 class Result:
     race: Race
     seconds: float
-    peer_seconds: float | None
-    megabytes: float | None
+    megabytes: float | None = None
+    peer_seconds: float = 0  # without its start-up
+    peer_start_seconds: float = 0
 
     def cells(self) -> list[str]:
-        ratio = f"{self.peer_seconds / self.seconds:.1f}x" if self.peer_seconds else ""
-        return [f"{self.seconds:.3g}", ratio]
+        bare, whole = self.peer_seconds, self.peer_seconds + self.peer_start_seconds
+        ratios = f"{whole / self.seconds:.1f}x ({bare / self.seconds:.1f}x)" if whole else ""
+        return [f"{self.seconds:.3g}", ratios]
 
 
 def commands(parent: str = "") -> Iterator[str]:
@@ -60,16 +63,22 @@ def least_seconds(work: Callable[[], object], leaves: tuple[str, ...]) -> float:
     return min(times)
 
 
+@cache
+def start_seconds(command: tuple[str, ...]) -> float:
+    return best_cpu_seconds(lambda: run(*command))
+
+
 def time_race(race: Race) -> Result:
     def command() -> None:
         run("/usr/bin/time", "-f", "%M", "-o", "peak", PROGRAM, *race.line.split(), "--threads=1")
 
-    result = Result(race, least_seconds(race.through_library or command, race.leaves), None, None)
+    result = Result(race, least_seconds(race.through_library or command, race.leaves))
     if not race.through_library:
         result.megabytes = int(Path("peak").read_text()) / 1024
     if race.peer:
-        start_up = least_seconds(race.peer.start_up, ())
-        result.peer_seconds = least_seconds(race.peer.work, race.leaves) - start_up
+        result.peer_start_seconds = start_seconds(race.peer.start_up)
+        result.peer_seconds = least_seconds(race.peer.work, race.leaves)
+        result.peer_seconds -= result.peer_start_seconds * race.peer.work_includes_start_up
     return result
 
 
@@ -103,7 +112,11 @@ def main() -> None:
     courses = [course for course in COURSES if course.__name__ in sys.argv[1:] or not sys.argv[1:]]
     untimed = set(commands()) - TIMED_IN_A_BROWSER
     header = ["command", "large input", "peer", "small, s", "ratio", "large, s", "ratio"]
-    print_table("CPU time on one thread", [*header, "growth", "MB"], rows(courses, untimed))
+    print_table(
+        "CPU time on one thread. In brackets, the peer's start-up is not counted, though ours is",
+        [*header, "growth", "MB"],
+        rows(courses, untimed),
+    )
     if untimed and not sys.argv[1:]:
         print(f"\nNot timed: {', '.join(sorted(untimed))}")
 

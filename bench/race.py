@@ -11,7 +11,9 @@ from measure import PROGRAM, ROOT, run
 class Peer:
     name: str
     work: Callable[[], object]
-    start_up: Callable[[], object] = lambda: None  # the part of `work` that is not counted
+    # A command that only starts up. Python's is the least that any of its scripts here needs.
+    start_up: tuple[str, ...] = (sys.executable, "-c", "import pandas")
+    work_includes_start_up: bool = False
 
 
 @dataclass
@@ -39,5 +41,5 @@ def test_support(module: str) -> Any:
 def r_script(name: str, code: str) -> Peer:
     opening = "library(data.table); setDTthreads(1); "
     return Peer(
-        name, lambda: run("Rscript", "-e", opening + code), lambda: run("Rscript", "-e", opening)
+        name, lambda: run("Rscript", "-e", opening + code), ("Rscript", "-e", opening), True
     )

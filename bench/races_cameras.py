@@ -42,7 +42,9 @@ def marked_points(scale: int) -> Iterator[Race]:
             views.append(places.assign(camera=name, pixel_x=x, pixel_y=y))
         pd.concat(views).to_csv(path, index=False)
 
-    cloud = np.random.default_rng(7).uniform(-100, 100, (8 * scale, 3))
+    random = np.random.default_rng(7)
+    grid = random.permutation(np.indices((9, 9)).reshape(2, -1).T * 30 - 120)[: 8 * scale]
+    cloud = np.c_[grid, random.uniform(-50, 50, len(grid))]
     points, about = pd.DataFrame(cloud, columns=[*"xyz"]), f"{len(cloud)} points"
     mark("flat.csv", points.assign(z=0), ["left"])
     mark("deep.csv", points, [*EYES])

@@ -44,7 +44,7 @@ def clips(scale: int) -> Iterator[Race]:
         ffmpeg(f"-stream_loop {scale - 1} -i once-{name} -c copy {name}")
         about = f"{title}, {frames * scale} frames"
         decoding = partial(ffmpeg, f"-threads 1 -i {name} -f null -")
-        yield Race(f"probe {name}", about, Peer("FFmpeg", decoding, partial(ffmpeg, "-version")))
+        yield Race(f"probe {name}", about, Peer("FFmpeg", decoding, ("ffmpeg", "-version"), True))
         tracking = Peer("OpenCV's KCF", partial(chain_peer.track, Path(name), x, y))
         yield Race(f"track {name} --point {x},{y} -o out", about, tracking)
 

@@ -24,16 +24,14 @@ def grasps(scale: int) -> Iterator[Race]:
     inputs, about = steps[rows.index], f"{80 * scale} reaches"
     truth = np.column_stack([rows.grasp_time - rows.t, inputs[:, 0]])
     options = "--target time --model xgboost+linear --inputs velocity+fp --row-steps 1 --copies 0"
-    options += " --calibration-folds 0"
 
     def fit(chosen: Any) -> list[Any]:
         models = [XGBRegressor(tree_method="hist", max_bin=64, n_jobs=1), Ridge()]
         return [model.fit(inputs[chosen], truth[chosen]) for model in models]
 
-    def evaluate() -> None:
-        for train, test in GroupKFold().split(inputs, groups=rows.participant):
-            for model in fit(train):
-                model.predict(inputs[test])
+    def evaluate(folds: int = 5) -> list[Any]:
+        splits = GroupKFold(folds).split(inputs, groups=rows.participant)
+        return [model.predict(inputs[test]) for train, test in splits for model in fit(train)]
 
     def predict() -> None:
         samples = pd.read_csv("reaches/samples.csv")[["participant", "trial", "t"]]
@@ -52,9 +50,9 @@ def grasps(scale: int) -> Iterator[Race]:
             booster.inplace_predict(row) + row @ line.coef_.T
 
     name, fitted = "XGBoost and scikit-learn", fit(slice(None))
-    scoring = "--adapt-sizes none --splits user"
+    scoring = "--calibration-folds 0 --adapt-sizes none --splits user"
     yield Race(f"grasp evaluate reaches {options} {scoring} -o out", about, Peer(name, evaluate))
-    training = Peer(name, lambda: fit(slice(None)))
+    training = Peer(name, lambda: (evaluate(3), fit(slice(None))))
     yield Race(f"grasp train reaches {options} -o out", about, training)
     handtrace(f"grasp train reaches {options} -o grasp.json")
     yield Race("grasp adapt grasp.json reaches --participant p01 -o out", f"{16 * scale} reaches")
