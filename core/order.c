@@ -1,27 +1,50 @@
 #include "core/order.h"
 
+#include "core/random.h"
+
+#include <glib.h>
 #include <math.h>
 
-/* Hoare's selection: leaves the value of that rank in its place, with none smaller after it. */
-static void place_rank(double *values, ptrdiff_t count, ptrdiff_t rank) {
-    for (ptrdiff_t low = 0, high = count - 1; low < high;) {
-        double pivot = values[rank];
-        ptrdiff_t left = low, right = high;
-        while (left <= right) {
-            while (values[left] < pivot)
-                left++;
-            while (values[right] > pivot)
-                right--;
-            if (left <= right) {
-                double moved = values[left];
-                values[left++] = values[right];
-                values[right--] = moved;
-            }
+/* Moves the values below `limit` to the front, and counts them. It does not branch on the values,
+ * since half of such branches would be mispredicted. */
+static size_t gather_below(double *values, size_t count, double limit) {
+    size_t below = 0;
+    for (size_t i = 0; i < count; i++) {
+        double value = values[i];
+        values[i] = values[below];
+        values[below] = value;
+        below += value < limit;
+    }
+    return below;
+}
+
+/* The median of three at random, which no pattern in the values can keep at one end. */
+static double choose_pivot(const double *values, size_t count, ht_random *random) {
+    uint32_t limit = (uint32_t)MIN(count, UINT32_MAX);
+    double a = values[ht_random_below(random, limit)], b = values[ht_random_below(random, limit)];
+    double c = values[ht_random_below(random, limit)];
+    return MAX(MIN(a, b), MIN(MAX(a, b), c));
+}
+
+/* Leaves the value of that rank in its place, with none smaller after it. */
+static void place_rank(double *values, size_t count, size_t rank) {
+    ht_random random = {count};
+    while (count > 1) {
+        double pivot = choose_pivot(values, count, &random);
+        size_t done = gather_below(values, count, pivot);
+        if (rank < done) {
+            count = done;
+            continue;
         }
-        if (right < rank)
-            low = left;
-        if (left > rank)
-            high = right;
+        if (done == 0) {
+            /* The pivot is the least, so these are its equals. */
+            done = gather_below(values, count, nextafter(pivot, INFINITY));
+            if (rank < done || done == 0)
+                return;
+        }
+        values += done;
+        count -= done;
+        rank -= done;
     }
 }
 
@@ -30,7 +53,7 @@ double ht_quantile(double *values, size_t count, double share) {
         return NAN;
     double position = share * (double)(count - 1);
     size_t rank = (size_t)position;
-    place_rank(values, (ptrdiff_t)count, (ptrdiff_t)rank);
+    place_rank(values, count, rank);
     if (position == (double)rank)
         return values[rank];
     double above = values[rank + 1];

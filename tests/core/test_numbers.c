@@ -19,6 +19,7 @@ static void quantile_matches_a_full_sort(G_GNUC_UNUSED void **state) {
         assert_close(ht_quantile(values, count, share),
                      low + (high - low) * (position - floor(position)), 1e-9);
     }
+    assert_true(isinf(ht_quantile((double[]){INFINITY, 1, INFINITY, INFINITY, 2}, 5, 0.5)));
     assert_true(isnan(ht_quantile(NULL, 0, 0.5)));
 }
 
