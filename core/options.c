@@ -66,12 +66,19 @@ bool ht_option_parse_numbers(const ht_option *option, const char *text, double *
                          option->maximum, text);
 }
 
+static bool fail_choice(const ht_option *option, const char *text, ht_error *error) {
+    g_autofree char *names = ht_choice_names(option->choice);
+    g_auto(GStrv) words = g_strsplit(names, ", ", -1);
+    const char *nearest = ht_nearest_word(text, (const char *const *)words, g_strv_length(words));
+    g_autofree char *hint = nearest ? g_strdup_printf("; did you mean '%s'?", nearest) : NULL;
+    return ht_fail_usage(error, "%s takes one of %s, not '%s'%s", option->name, names, text,
+                         hint ? hint : "");
+}
+
 static bool parse_text(const ht_option *option, const char *text, const char **target,
                        ht_error *error) {
-    if (option->choice && !ht_choice_find(option->choice, text)) {
-        g_autofree char *names = ht_choice_names(option->choice);
-        return ht_fail_usage(error, "%s takes one of %s, not '%s'", option->name, names, text);
-    }
+    if (option->choice && !ht_choice_find(option->choice, text))
+        return fail_choice(option, text, error);
     *target = g_intern_string(text);
     return true;
 }
@@ -131,6 +138,11 @@ char *ht_option_format_numbers(const double *numbers, int count) {
                                g_ascii_formatd(digits, sizeof digits, "%.15g", numbers[i]));
     }
     return g_string_free(text, FALSE);
+}
+
+double ht_option_rounded(double value, int digits) {
+    char text[G_ASCII_DTOSTR_BUF_SIZE], format[] = {'%', '.', (char)('0' + digits), 'g', '\0'};
+    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, format, value), NULL);
 }
 
 char *ht_option_format(const ht_option *option, const void *settings) {

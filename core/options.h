@@ -65,6 +65,10 @@ bool ht_option_parse_numbers(const ht_option *option, const char *text, double *
                              ht_error *error);
 char *ht_option_format_numbers(const double *numbers, int count);
 
+/* To 1 to 9 significant digits, for a setting that is chosen from data: it can then be typed, and a
+ * few samples more or less give the same. */
+double ht_option_rounded(double value, int digits);
+
 /* For custom options that hold a set: the words of a list A,B as bits, by their places in `names`.
  * Gives NULL, or a word that is not among them, which the caller frees. */
 char *ht_option_parse_set(const char *text, const char *const *names, int count, unsigned *bits);

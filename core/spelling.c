@@ -1,24 +1,35 @@
 #include "core/spelling.h"
 
 #include <glib.h>
+#include <stdbool.h>
 #include <string.h>
 
-/* Levenshtein distance, ignoring ASCII case. */
+static bool same(char first, char second) {
+    return g_ascii_tolower(first) == g_ascii_tolower(second);
+}
+
+/* Letters added, dropped, replaced or swapped with a neighbour, ignoring ASCII case. */
 static size_t edit_distance(const char *first, const char *second) {
-    size_t length = strlen(second);
-    g_autofree size_t *row = g_new(size_t, length + 1);
-    for (size_t j = 0; j <= length; j++)
+    size_t width = strlen(second) + 1;
+    g_autofree size_t *rows = g_new(size_t, 3 * width);
+    size_t *row = rows, *above = rows + width, *two_above = rows + 2 * width;
+    for (size_t j = 0; j < width; j++)
         row[j] = j;
-    for (; *first; first++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            size_t replaced =
-                diagonal + (g_ascii_tolower(*first) != g_ascii_tolower(second[j - 1]));
-            diagonal = row[j];
-            row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
+    for (size_t i = 0; first[i]; i++) {
+        size_t *spare = two_above;
+        two_above = above;
+        above = row;
+        row = spare;
+        row[0] = i + 1;
+        for (size_t j = 1; j < width; j++) {
+            size_t replaced = above[j - 1] + !same(first[i], second[j - 1]);
+            row[j] = MIN(replaced, MIN(above[j], row[j - 1]) + 1);
+            if (i > 0 && j > 1 && same(first[i], second[j - 2]) &&
+                same(first[i - 1], second[j - 1]))
+                row[j] = MIN(row[j], two_above[j - 2] + 1);
         }
     }
-    return row[length];
+    return row[width - 1];
 }
 
 const char *ht_nearest_word(const char *word, const char *const *candidates, size_t count) {

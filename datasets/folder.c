@@ -1,6 +1,5 @@
 #include "datasets/folder.h"
 
-#include "datasets/header.h"
 #include "datasets/videos.h"
 
 #include <errno.h>
@@ -82,14 +81,33 @@ static bool find_trials_of_run(ht_study_files *files, const GPtrArray *names, ht
     return true;
 }
 
+/* Windows hides a file's ending, so an editor's own is added to the one that was typed. */
+static bool check_ending(const char *folder, const char *name, ht_error *error) {
+    static const char *const added[] = {".txt", ".rtf", ".csv", ".ini", NULL};
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    char *ending = strrchr(lower, '.');
+    if (!ending || !g_strv_contains(added, ending))
+        return true;
+    *ending = '\0';
+    if (!ht_name_is_study_table(lower) && form_of(lower, "corrections") == NO_TABLE &&
+        !g_str_equal(lower, "study.ini"))
+        return true;
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return ht_fail(error,
+                   "%s: is not read, since its name has a second ending, which Windows and macOS "
+                   "may hide; save it as plain text called %s, or move it away",
+                   path, lower);
+}
+
 static bool list_folder(ht_study_files *files, ht_error *error) {
     g_autoptr(GPtrArray) names = ht_folder_names(files->folder, error);
     if (!names)
         return false;
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
-        if (g_ascii_strcasecmp(name, "study.ini") == 0 &&
-            !take_file(files, name, &files->settings, error))
+        if (!check_ending(files->folder, name, error) ||
+            (g_ascii_strcasecmp(name, "study.ini") == 0 &&
+             !take_file(files, name, &files->settings, error)))
             return false;
     }
     if ((!files->trials && !find_table(files, names, "trials", &files->trials, error)) ||
@@ -138,56 +156,4 @@ void ht_study_files_free(ht_study_files *files) {
     g_free(files->unread_workbook);
     g_ptr_array_unref(files->video_names);
     g_free(files);
-}
-
-static bool parse_settings(const char *path, GKeyFile *key_file, ht_error *error) {
-    g_autofree char *text = NULL;
-    size_t length = 0;
-    g_autoptr(GError) cause = NULL;
-    if (!g_file_get_contents(path, &text, &length, &cause))
-        return ht_fail(error, "cannot be read (%s); check your permissions", cause->message);
-    if (!g_utf8_validate_len(text, length, NULL))
-        return ht_fail(error, "is not UTF-8 text; save it as UTF-8");
-    /* GKeyFile needs a section, and knows no byte-order mark, lone CR or comment after ';'. */
-    g_autoptr(GString) content = g_string_new(text);
-    g_string_prepend(content, "[study]\n");
-    g_string_replace(content, "\xef\xbb\xbf", "", 0);
-    g_string_replace(content, "\r", "\n", 0);
-    g_string_replace(content, "\n;", "\n#", 0);
-    if (g_key_file_load_from_data(key_file, content->str, content->len, G_KEY_FILE_NONE, &cause))
-        return true;
-    return ht_fail_usage(error, "%s; write each option as name = value", cause->message);
-}
-
-static bool apply_settings(const char *path, GKeyFile *key_file, const ht_option_group *groups,
-                           ht_problems *problems, ht_error *error) {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_auto(GStrv) sections = g_key_file_get_groups(key_file, NULL);
-    for (char **section = sections; *section; section++) {
-        g_auto(GStrv) keys = g_key_file_get_keys(key_file, *section, NULL, NULL);
-        for (char **key = keys; *key; key++) {
-            g_autofree char *name = g_strdelimit(ht_column_key(*key), "_", '-');
-            g_autofree char *value = g_key_file_get_value(key_file, *section, *key, NULL);
-            if (g_hash_table_add(seen, g_strdup(name))
-                    ? ht_options_set(groups, name, g_strstrip(value), error)
-                    : ht_fail_usage(error, "'%s' is given twice; remove one", name))
-                continue;
-            ht_error_prefix(error, "%s", path);
-            if (!ht_problems_pass(problems, 0, error))
-                return false;
-        }
-    }
-    return true;
-}
-
-bool ht_study_load_settings(const char *path, const ht_option_group *groups, ht_problems *problems,
-                            ht_error *error) {
-    g_autoptr(ht_study_files) files = ht_study_files_find(path, error);
-    if (!files || !files->settings)
-        return files != NULL;
-    g_autoptr(GKeyFile) key_file = g_key_file_new();
-    if (parse_settings(files->settings, key_file, error))
-        return apply_settings(files->settings, key_file, groups, problems, error);
-    ht_error_prefix(error, "%s", files->settings);
-    return ht_problems_pass(problems, 0, error);
 }

@@ -123,12 +123,6 @@ static void survey_recording(const ht_recording *recording, const ht_skeleton *s
         g_array_append_val(found->extents, longest);
 }
 
-/* So that a few samples more or less give the same setting. */
-static double rounded(double value, int digits) {
-    char text[G_ASCII_DTOSTR_BUF_SIZE], format[] = {'%', '.', (char)('0' + digits), 'g', '\0'};
-    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, format, value), NULL);
-}
-
 /* The mean of the usual intervals, since rounded times would bias their median. */
 static double rate_of(GArray *intervals) {
     double median = median_of(intervals), sum = 0, count = 0;
@@ -139,7 +133,7 @@ static double rate_of(GArray *intervals) {
             count++;
         }
     }
-    return rounded(count > 0 ? count / sum : 1 / median, 3);
+    return ht_option_rounded(count > 0 ? count / sum : 1 / median, 3);
 }
 
 static void settle(double *setting, double value) {
@@ -150,11 +144,14 @@ static void settle(double *setting, double value) {
 static void settle_times(ht_front_end_settings *settings) {
     double rate = settings->rate_hz, period_ms = 1000 / rate;
     settle(&settings->cutoff_hz,
-           rounded(fmin(HIGHEST_CUTOFF_HZ, fmax(rate / 6, fmin(HAND_BAND_HZ, rate / 4))), 3));
+           ht_option_rounded(fmin(HIGHEST_CUTOFF_HZ, fmax(rate / 6, fmin(HAND_BAND_HZ, rate / 4))),
+                             3));
     settle(&settings->delay_ms,
-           rounded(period_ms * fmax(1, round(DELAY_PERIODS * rate / settings->cutoff_hz)), 4));
-    settle(&settings->step_ms, rounded(period_ms * fmax(1, round(USUAL_STEP_MS / period_ms)), 4));
-    settle(&settings->bridge_ms, rounded(fmax(50, 2 * period_ms), 4));
+           ht_option_rounded(period_ms * fmax(1, round(DELAY_PERIODS * rate / settings->cutoff_hz)),
+                             4));
+    settle(&settings->step_ms,
+           ht_option_rounded(period_ms * fmax(1, round(USUAL_STEP_MS / period_ms)), 4));
+    settle(&settings->bridge_ms, ht_option_rounded(fmax(50, 2 * period_ms), 4));
 }
 
 static bool settle_numbers(ht_front_end_settings *settings, const survey *found, ht_error *error) {
@@ -169,13 +166,14 @@ static bool settle_numbers(ht_front_end_settings *settings, const survey *found,
             error, "the samples come at %g Hz, and 1 to 20000 Hz can be used; give 't' in seconds",
             settings->rate_hz);
     settle_times(settings);
-    settle(&settings->reach_length, rounded(median_of(found->extents), 2));
+    settle(&settings->reach_length, ht_option_rounded(median_of(found->extents), 2));
     /* From the median of normal noise's second differences to its standard deviation. */
     double jitter = median_of(found->jolts) / (0.6745 * sqrt(6));
     settle(&settings->onset_speed,
-           rounded(fmax(ONSET_REACHES_PER_SECOND * settings->reach_length,
-                        ONSET_JITTERS * ht_forecast_speed_jitter(1 / settings->rate_hz, jitter)),
-                   2));
+           ht_option_rounded(
+               fmax(ONSET_REACHES_PER_SECOND * settings->reach_length,
+                    ONSET_JITTERS * ht_forecast_speed_jitter(1 / settings->rate_hz, jitter)),
+               2));
     return true;
 }
 

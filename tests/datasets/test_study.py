@@ -79,12 +79,43 @@ def test_the_command_line_wins_over_study_ini(tmp_path):
 
 @pytest.mark.parametrize(
     "line, words",
-    [("windw = 60", "did you mean 'window'"), ("window = wide", "'wide'"), ("window", "=")],
+    [
+        ("windw = 60", "did you mean 'window'"),
+        ("window = wide", "'wide'"),
+        ("window", "="),
+        ("[smoothing]\nesed = 2", "did you mean 'seed'"),
+        ("window[ms] = 60", "no option 'window[ms]'"),
+        ("filter = svagol", "did you mean 'savgol'"),
+        ("[split_trials]", "did you mean 'split-trials = true'"),
+    ],
 )
 def test_a_wrong_study_ini_is_an_error(tmp_path, line, words):
     (write_study(tmp_path, *study_rows()) / "study.ini").write_text(line)
     message = handtrace("features", tmp_path, expect=2).stderr
     assert "study.ini" in message and words in message
+
+
+@pytest.mark.parametrize(
+    "command", ["run", "features", "endurance", "grasp train", "target evaluate", "menu evaluate"]
+)
+def test_every_command_on_a_study_checks_study_ini(tmp_path, command):
+    study = write_study(tmp_path / "study", *study_rows())
+    (study / "study.ini").write_text("windwo = 60")
+    result = handtrace(*command.split(), study, "-o", tmp_path / "out", expect=2)
+    assert "did you mean 'window'" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "name", ["corrections.csv.txt", "Trials.csv.TXT", "study.ini.txt", "corrections.csv.csv"]
+)
+def test_a_second_ending_is_an_error(tmp_path, name):
+    study = write_study(tmp_path, *study_rows())
+    for harmless in ["corrections.txt", "corrections.csv.old", "notes.csv.txt"]:
+        (study / harmless).write_text("anything")
+    handtrace("features", study)
+    (study / name).write_text("anything")
+    message = handtrace("features", study, expect=1).stderr
+    assert f"{name}: is not read" in message and f"called {name[:-4].lower()}," in message
 
 
 def test_what_is_no_study_is_refused_with_the_remedy(tmp_path):
