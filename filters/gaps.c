@@ -5,6 +5,8 @@
 
 #include "core/order.h"
 
+#include <string.h>
+
 static const double DEFAULT_MAX_GAP_SECONDS = 0.05;
 /* A step this many times the usual one has lost a row; a shorter one is an unsteady clock. */
 static const double SKIPPING_STEP = 1.75;
@@ -27,41 +29,48 @@ static bool is_long(gap_rule rule, double seconds_between) {
     return seconds_between - rule.step > rule.max_gap;
 }
 
-/* The samples to add before the series' `row`. */
+/* The next row after `row` that has some missing before it, or the count. */
+static size_t next_skip(const ht_series *series, size_t row, gap_rule rule) {
+    const double *time = series->time_seconds;
+    while (++row < series->count && time[row] - time[row - 1] <= SKIPPING_STEP * rule.step)
+        continue;
+    return row;
+}
+
+/* The samples to add before such a row. */
 static size_t rows_to_add(const ht_series *series, size_t row, gap_rule rule, bool fill_rows) {
-    double seconds = row ? series->time_seconds[row] - series->time_seconds[row - 1] : 0;
-    if (seconds <= SKIPPING_STEP * rule.step)
-        return 0;
+    double seconds = series->time_seconds[row] - series->time_seconds[row - 1];
     if (is_long(rule, seconds))
         return 1;
     return fill_rows ? (size_t)MIN(seconds / rule.step - 0.5, (double)series->count + 1) : 0;
 }
 
-static size_t count_added(const ht_series *series, gap_rule rule, bool fill_rows) {
-    size_t count = 0;
-    for (size_t row = 1; row < series->count; row++)
-        count += rows_to_add(series, row, rule, fill_rows);
-    return count;
+void ht_gaps_blank_rates(ht_motion *motion, size_t index) {
+    motion->speed[index] = motion->acceleration[index] = NAN;
+    for (int axis = 0; axis < motion->axes; axis++)
+        motion->velocity[axis][index] = NAN;
 }
 
 static void mark_lost(ht_motion *motion, size_t index) {
     motion->status[index] = HT_SAMPLE_LOST;
-    motion->speed[index] = motion->acceleration[index] = NAN;
     for (int axis = 0; axis < motion->axes; axis++)
-        motion->position[axis][index] = motion->velocity[axis][index] = NAN;
+        motion->position[axis][index] = NAN;
+    ht_gaps_blank_rates(motion, index);
 }
 
-static void copy_row(ht_motion *motion, size_t index, const ht_series *series, size_t row) {
-    bool complete = true;
-    motion->time_seconds[index] = series->time_seconds[row];
-    motion->status[index] = HT_SAMPLE_MEASURED;
-    for (int axis = 0; axis < series->axes; axis++) {
-        motion->position[axis][index] = series->position[axis][row];
-        /* No hand is this far away, and the squares of such numbers would overflow. */
-        complete &= fabs(series->position[axis][row]) < 1e100;
-    }
-    if (!complete)
-        mark_lost(motion, index);
+static void copy_rows(ht_motion *motion, size_t index, const ht_series *series, size_t row,
+                      size_t count) {
+    memcpy(motion->time_seconds + index, series->time_seconds + row, count * sizeof(double));
+    for (int axis = 0; axis < series->axes; axis++)
+        memcpy(motion->position[axis] + index, series->position[axis] + row,
+               count * sizeof(double));
+    for (size_t i = index; i < index + count; i++)
+        motion->status[i] = HT_SAMPLE_MEASURED;
+    /* No hand is this far away, and the squares of such numbers would overflow. */
+    for (int axis = 0; axis < series->axes; axis++)
+        for (size_t i = index; i < index + count; i++)
+            if (!(fabs(motion->position[axis][i]) < 1e100))
+                mark_lost(motion, i);
 }
 
 /* The parts of a step allow for rounded and unsteady times. */
@@ -74,8 +83,12 @@ double ht_gaps_longest_bridged(double max_gap_seconds, double step_seconds) {
 ht_motion *ht_gaps_mark(const ht_series *series, double max_gap_seconds, bool fill_rows) {
     gap_rule rule = {.step = usual_step(series)};
     rule.max_gap = ht_gaps_longest_bridged(max_gap_seconds, rule.step);
-    size_t long_gaps = count_added(series, rule, false);
-    size_t skipped = count_added(series, rule, true) - long_gaps;
+    size_t long_gaps = 0, skipped = 0, first_skip = next_skip(series, 0, rule);
+    for (size_t row = first_skip; row < series->count; row = next_skip(series, row, rule)) {
+        size_t marks = rows_to_add(series, row, rule, false);
+        long_gaps += marks;
+        skipped += rows_to_add(series, row, rule, true) - marks;
+    }
     /* When most rows seem to be missing, the times come in bursts and there is no grid to fill. */
     if (skipped > series->count)
         skipped = 0;
@@ -87,22 +100,24 @@ ht_motion *ht_gaps_mark(const ht_series *series, double max_gap_seconds, bool fi
     motion->max_gap_seconds = rule.max_gap;
     motion->bridged_count = fill_rows ? 0 : skipped;
     const double *time = series->time_seconds;
-    for (size_t row = 0, index = 0; row < series->count; row++) {
-        size_t added = rows_to_add(series, row, rule, fill_rows);
+    for (size_t row = 0, index = 0; row < series->count;) {
+        size_t added = row ? rows_to_add(series, row, rule, fill_rows) : 0;
         for (size_t i = 1; i <= added; i++, index++) {
             motion->time_seconds[index] =
                 time[row - 1] + (time[row] - time[row - 1]) * (double)i / (double)(added + 1);
             motion->added[index] = true;
             mark_lost(motion, index);
         }
-        copy_row(motion, index++, series, row);
+        size_t end = row ? next_skip(series, row, rule) : first_skip;
+        copy_rows(motion, index, series, row, end - row);
+        index += end - row;
+        row = end;
     }
     return motion;
 }
 
 bool ht_gap_is_long(const ht_motion *motion, size_t before, size_t after) {
-    return after > before + 1 &&
-           is_long((gap_rule){motion->step_seconds, motion->max_gap_seconds},
+    return is_long((gap_rule){motion->step_seconds, motion->max_gap_seconds},
                    motion->time_seconds[after] - motion->time_seconds[before]);
 }
 
@@ -147,6 +162,8 @@ static int choose_anchors(const double *time, const size_t *known, size_t count,
 }
 
 void ht_gaps_bridge(ht_motion *motion, const size_t *known, size_t count) {
+    if (known[count - 1] - known[0] < count)
+        return;
     for (size_t at = 0; at + 1 < count; at++) {
         if (known[at + 1] == known[at] + 1)
             continue;

@@ -11,7 +11,10 @@ ht_motion *ht_gaps_mark(const ht_series *series, double max_gap_seconds, bool fi
 /* The limit that it goes by, for samples `step_seconds` apart. */
 double ht_gaps_longest_bridged(double max_gap_seconds, double step_seconds);
 
-/* Whether too much is missing between two samples that have no position between them. */
+/* For a sample that has no neighbour at another time. */
+void ht_gaps_blank_rates(ht_motion *motion, size_t index);
+
+/* Whether too much is missing between two samples that have only lost ones between them. */
 bool ht_gap_is_long(const ht_motion *motion, size_t before, size_t after);
 
 /* Interpolates the samples that lie between the `count` rising indices in `known`. */

@@ -17,7 +17,7 @@ enum {
     MIN_BLOCK = 32,
 };
 
-/* Samples, or the nodes that stand for them. */
+/* Samples, or the nodes that stand for them. Only nodes are written through these. */
 typedef struct {
     double *time, *mass;
     double *weighted[HT_MAX_AXES]; /* mass times position */
@@ -213,13 +213,22 @@ G_ALWAYS_INLINE static inline void fit_axes(const ht_regression *regression,
     }
 }
 
-/* Lays out `count` sources in `memory`, and gives the first place after them. */
-static double *place_sources(source_set *sources, double *memory, size_t count, int axes) {
-    sources->time = memory;
-    sources->mass = memory + count;
-    for (int axis = 0; axis < axes; axis++)
-        sources->weighted[axis] = memory + (2 + axis) * count;
-    return memory + (2 + axes) * count;
+/* Gives the memory that it takes, which the caller frees. */
+static double *weigh_samples(const ht_regression *regression, source_set *samples) {
+    size_t count = regression->fitted.count;
+    const double *robustness = regression->robustness;
+    double *memory = g_new(double, robustness ? count * regression->fitted.axes : count);
+    samples->time = (double *)regression->fitted.time_seconds;
+    samples->mass = robustness ? (double *)robustness : memory;
+    for (size_t i = 0; !robustness && i < count; i++)
+        memory[i] = 1;
+    for (int axis = 0; axis < regression->fitted.axes; axis++) {
+        const double *measured = regression->measured[axis];
+        samples->weighted[axis] = robustness ? memory + axis * count : (double *)measured;
+        for (size_t i = 0; robustness && i < count; i++)
+            samples->weighted[axis][i] = robustness[i] * measured[i];
+    }
+    return memory;
 }
 
 static void fit(const ht_regression *regression) {
@@ -231,15 +240,11 @@ static void fit(const ht_regression *regression) {
     source_index index = {.block_size = block_size,
                           .block_count = block_size >= MIN_BLOCK ? count / block_size : 0};
     size_t node_count = index.block_count * NODES;
-    g_autofree double *memory = g_new(double, (2 + axes) * (count + node_count));
-    place_sources(&index.nodes, place_sources(&index.samples, memory, count, axes), node_count,
-                  axes);
-    memcpy(index.samples.time, time, count * sizeof *time);
-    for (size_t i = 0; i < count; i++)
-        index.samples.mass[i] = regression->robustness ? regression->robustness[i] : 1;
+    g_autofree double *weights = weigh_samples(regression, &index.samples);
+    g_autofree double *nodes = g_new(double, (2 + axes) * node_count + 1);
+    index.nodes = (source_set){nodes, .mass = nodes + node_count};
     for (int axis = 0; axis < axes; axis++)
-        for (size_t i = 0; i < count; i++)
-            index.samples.weighted[axis][i] = index.samples.mass[i] * regression->measured[axis][i];
+        index.nodes.weighted[axis] = nodes + (2 + axis) * node_count;
     if (index.block_count)
         summarise_blocks(&index, axes);
     if (axes == 1)

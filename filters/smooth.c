@@ -60,6 +60,12 @@ static void smooth_speed(const ht_stretch *stretch, double *speed, const ht_filt
         speed[i] = MAX(speed[i], 0);
 }
 
+static void find_speeds(const ht_stretch *stretch, double *restrict speed) {
+    const double *x = stretch->velocity[0], *y = stretch->velocity[1], *z = stretch->velocity[2];
+    for (size_t i = 0; i < stretch->count; i++)
+        speed[i] = sqrt(x[i] * x[i] + y[i] * y[i] + (z ? z[i] * z[i] : 0));
+}
+
 static void filter_stretch(ht_motion *motion, size_t first, size_t last, const ht_filter *filter,
                            const ht_smooth_settings *settings) {
     ht_stretch stretch = {.count = last - first + 1,
@@ -69,27 +75,20 @@ static void filter_stretch(ht_motion *motion, size_t first, size_t last, const h
         stretch.position[axis] = motion->position[axis] + first;
         stretch.velocity[axis] = motion->velocity[axis] + first;
     }
-    bool takes_time = motion->time_seconds[last] > motion->time_seconds[first];
-    if (takes_time)
-        filter->apply(&stretch, settings);
-    bool again = takes_time && filter->smooths && settings->smooth_speed;
+    if (motion->time_seconds[last] == motion->time_seconds[first]) {
+        for (size_t i = first; i <= last; i++)
+            ht_gaps_blank_rates(motion, i);
+        return;
+    }
+    filter->apply(&stretch, settings);
+    bool again = filter->smooths && settings->smooth_speed;
     if (again)
         ht_differentiate_stretch(&stretch, settings);
-    for (size_t i = first; i <= last; i++) {
-        double squares = 0;
-        for (int axis = 0; axis < motion->axes; axis++) {
-            if (!takes_time)
-                motion->velocity[axis][i] = NAN;
-            squares += motion->velocity[axis][i] * motion->velocity[axis][i];
-        }
-        motion->speed[i] = sqrt(squares);
-        motion->acceleration[i] = NAN;
-    }
+    find_speeds(&stretch, motion->speed + first);
     if (again)
         smooth_speed(&stretch, motion->speed + first, filter, settings);
-    if (takes_time)
-        ht_differentiate(stretch.time_seconds, motion->speed + first, stretch.count,
-                         motion->acceleration + first);
+    ht_differentiate(stretch.time_seconds, motion->speed + first, stretch.count,
+                     motion->acceleration + first);
 }
 
 static double window_seconds(const ht_motion *motion, const ht_filter *filter,
@@ -113,13 +112,15 @@ ht_motion *ht_smooth(const ht_series *series, const ht_smooth_settings *settings
     for (size_t i = 0; i < motion->count; i++)
         if (motion->status[i] != HT_SAMPLE_LOST)
             known[count++] = i;
-    motion->jitter = ht_jitter(motion, known, count);
+    g_autofree double *deviations = ht_deviations(motion, known, count);
+    motion->jitter = ht_jitter(motion, known, deviations, count);
     double steps = 0, seconds = 0;
     for (size_t first = 0, end = 1; first < count; first = end++) {
-        while (end < count && !ht_gap_is_long(motion, known[end - 1], known[end]))
+        while (end < count && (known[end] == known[end - 1] + 1 ||
+                               !ht_gap_is_long(motion, known[end - 1], known[end])))
             end++;
         if (filter->smooths && !settings->keep_spikes)
-            ht_spikes_replace(motion, known + first, end - first);
+            ht_spikes_replace(motion, known + first, deviations + first, end - first);
         ht_gaps_bridge(motion, known + first, end - first);
         filter_stretch(motion, known[first], known[end - 1], filter, settings);
         const double *time = motion->time_seconds + known[first];

@@ -5,8 +5,11 @@
 
 #include "core/order.h"
 
+#include <string.h>
+
 enum {
-    MAX_RUN = 3
+    MAX_RUN = 3,
+    BLOCK = 32,
 };
 
 /* How far a spike stands out from the jitter, and from the bend of the path without it. */
@@ -35,11 +38,45 @@ static inline double deviation(const ht_motion *motion, size_t index, size_t fro
     return sqrt(squares);
 }
 
-/* The smallest change in any coordinate, up to 1: the pixel, in whole-pixel data. */
-static double resolution(const ht_motion *motion, const size_t *known, size_t count) {
+/* The same for a block of samples and their next neighbours, in loops that become vector code. */
+static void block_deviations(const ht_motion *motion, size_t first, double *restrict deviations) {
+    const double *time = motion->time_seconds + first;
+    double shares[BLOCK], squares[BLOCK] = {0};
+    for (int i = 0; i < BLOCK; i++) {
+        double span = time[i + 1] - time[i - 1], tie = span == 0 ? 1 : 0;
+        shares[i] = (time[i] - time[i - 1] + tie / 2) / (span + tie);
+    }
+    for (int axis = 0; axis < motion->axes; axis++) {
+        const double *position = motion->position[axis] + first - 1;
+        for (size_t i = 0; i < BLOCK; i++) {
+            double off = position[i + 1] - on_line(position, i, i + 2, shares[i]);
+            squares[i] += off * off;
+        }
+    }
+    for (int i = 0; i < BLOCK; i++)
+        deviations[i] = sqrt(squares[i]);
+}
+
+double *ht_deviations(const ht_motion *motion, const size_t *known, size_t count) {
+    double *deviations = g_new(double, count);
+    for (size_t at = 1; at + 1 < count; at++) {
+        if (at + BLOCK < count && known[at + BLOCK] == known[at - 1] + BLOCK + 1) {
+            block_deviations(motion, known[at], deviations + at);
+            at += BLOCK - 1;
+        } else {
+            deviations[at] = deviation(motion, known[at], known[at - 1], known[at + 1]);
+        }
+    }
+    return deviations;
+}
+
+/* The smallest change in any coordinate, up to 1: the pixel, in whole-pixel data. The search ends
+ * at one that is `small_enough`. */
+static double resolution(const ht_motion *motion, const size_t *known, size_t count,
+                         double small_enough) {
     double smallest = 1;
     for (int axis = 0; axis < motion->axes; axis++)
-        for (size_t i = 1; i < count; i++) {
+        for (size_t i = 1; i < count && smallest > small_enough; i++) {
             double change =
                 fabs(motion->position[axis][known[i]] - motion->position[axis][known[i - 1]]);
             if (change < smallest && change > 0)
@@ -48,13 +85,14 @@ static double resolution(const ht_motion *motion, const size_t *known, size_t co
     return smallest;
 }
 
-double ht_jitter(const ht_motion *motion, const size_t *known, size_t count) {
+double ht_jitter(const ht_motion *motion, const size_t *known, const double *deviations,
+                 size_t count) {
     if (count < 5)
         return 0;
-    g_autofree double *deviations = g_new(double, count - 2);
-    for (size_t i = 1; i + 1 < count; i++)
-        deviations[i - 1] = deviation(motion, known[i], known[i - 1], known[i + 1]);
-    return fmax(ht_quantile(deviations, count - 2, 0.5), resolution(motion, known, count) / 2);
+    g_autofree double *copy = g_new(double, count - 2);
+    double median =
+        ht_quantile(memcpy(copy, deviations + 1, (count - 2) * sizeof *copy), count - 2, 0.5);
+    return fmax(median, resolution(motion, known, count, 2 * median) / 2);
 }
 
 static void replace(ht_motion *motion, size_t index, size_t from, size_t to) {
@@ -102,17 +140,19 @@ static void replace_at_edge(ht_motion *motion, const size_t *edge, ptrdiff_t inw
         replace(motion, index, near, far);
 }
 
-void ht_spikes_replace(ht_motion *motion, const size_t *known, size_t count) {
+void ht_spikes_replace(ht_motion *motion, const size_t *known, double *deviations, size_t count) {
     if (count < 5)
         return;
     for (size_t at = 1; at + 1 < count; at++) {
         /* Every spike starts with a jump; this spares nearly all samples the full test. */
-        if (deviation(motion, known[at], known[at - 1], known[at + 1]) <= 2 * motion->jitter)
+        if (deviations[at] <= 2 * motion->jitter)
             continue;
         for (size_t length = 1; length <= MAX_RUN && at + length < count; length++)
             if (is_spike(motion, known, count, at, length)) {
                 for (size_t i = at; i < at + length; i++)
                     replace(motion, known[i], known[at - 1], known[at + length]);
+                for (size_t i = at + 1; i <= at + length && i + 1 < count; i++)
+                    deviations[i] = deviation(motion, known[i], known[i - 1], known[i + 1]);
                 break;
             }
     }

@@ -24,6 +24,7 @@ static const double LONGEST_WINDOW_SECONDS = 1;
 enum {
     RUNGS = G_N_ELEMENTS(LADDER),
     MOST_TRIALS = 200,
+    MOST_FLIGHTS = 4, /* each holds three smoothings of its trial */
     FEWEST_SAMPLES = 12,
 };
 
@@ -41,6 +42,7 @@ typedef struct {
     trial_curve *curves;
     double step_seconds;
     int rungs;
+    int flights; /* the ladder is climbed in parts if there are threads to spare */
 } survey;
 
 static const ht_series *trial_at(const survey *job, size_t index) {
@@ -77,16 +79,18 @@ static double relative_change(const ht_motion *finer, const ht_motion *coarser, 
     return size > 0 ? sqrt(change / size) : NAN;
 }
 
-static void climb_ladder(void *context, size_t index, G_GNUC_UNUSED int worker) {
+static void climb_flight(void *context, size_t task, G_GNUC_UNUSED int worker) {
     const survey *job = context;
+    size_t index = task / job->flights;
+    int flight = (int)(task % job->flights), lowest = flight * (job->rungs - 1) / job->flights;
     trial_curve *curve = &job->curves[index];
     double guide_seconds =
         fmax(ht_smooth_defaults().window_ms / 1000, LADDER[0] * job->step_seconds);
     g_autoptr(ht_motion) guide = smooth_with(job, index, guide_seconds);
     double least_speed =
         guide->count < FEWEST_SAMPLES ? NAN : MOVING_SHARE * ht_motion_peak(guide).speed;
-    g_autoptr(ht_motion) finer = smooth_with(job, index, LADDER[0] * job->step_seconds);
-    for (int rung = 0; rung + 1 < job->rungs; rung++) {
+    g_autoptr(ht_motion) finer = smooth_with(job, index, LADDER[lowest] * job->step_seconds);
+    for (int rung = lowest; rung < (flight + 1) * (job->rungs - 1) / job->flights; rung++) {
         ht_motion *coarser = smooth_with(job, index, LADDER[rung + 1] * job->step_seconds);
         curve->change[rung] = relative_change(finer, coarser, least_speed, guide->speed) /
                               log(LADDER[rung + 1] / LADDER[rung]);
@@ -142,11 +146,6 @@ static double steps_at_trough(const survey *job) {
                          : SHARE_OF_TROUGH * refine(change, rung);
 }
 
-static double to_two_digits(double value) {
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.2g", value), NULL);
-}
-
 void ht_window_choose(ht_smooth_settings *settings, const ht_series *const *trials, size_t count,
                       int threads, const ht_progress *progress) {
     if (settings->window_ms != HT_OPTION_AUTO)
@@ -159,12 +158,13 @@ void ht_window_choose(ht_smooth_settings *settings, const ht_series *const *tria
         job.rungs++;
     double window_ms = NAN;
     if (!isnan(job.step_seconds)) {
-        ht_parallel_for(job.count, threads, climb_ladder, &job);
+        job.flights = CLAMP(threads / (int)job.count, 1, MOST_FLIGHTS);
+        ht_parallel_for(job.count * job.flights, threads, climb_flight, &job);
         window_ms = 1000 * steps_at_trough(&job) * job.step_seconds;
     }
     settings->window_was_chosen = !isnan(window_ms);
     settings->window_ms =
-        isnan(window_ms) ? ht_smooth_defaults().window_ms : to_two_digits(window_ms);
+        isnan(window_ms) ? ht_smooth_defaults().window_ms : ht_option_rounded(window_ms, 2);
     g_autofree char *length = ht_option_format_numbers(&settings->window_ms, 1);
     ht_progress_note(progress, "--window auto %s %s ms",
                      isnan(window_ms) ? "found no movement to judge by, and keeps" : "chose",
