@@ -1,6 +1,7 @@
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
+pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET GLOBAL libisal)
 find_library(CSV_LIBRARY csv REQUIRED)
-ht_module(datasets PkgConfig::ZLIB ${CSV_LIBRARY})
+ht_module(datasets PkgConfig::ISAL ${CSV_LIBRARY})
 add_subdirectory(import)
 add_subdirectory(xlsx)
 add_subdirectory(xlsxwriter)

@@ -3,6 +3,7 @@
  * cut: it is searched for delimiters eight bytes at a time, and cut where it lies. */
 #include "datasets/records.h"
 
+#include "datasets/byte_source.h"
 #include "datasets/sheets.h"
 
 #include <csv.h>
@@ -12,17 +13,15 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 enum {
     BLOCK_BYTES = 1 << 20, /* also the longest row */
-    INFLATE_BYTES = 1 << 16,
 };
 
 struct ht_records {
     ht_sheets *sheets; /* stands in for all the rest, unless NULL */
     char *path;
-    gzFile file;
+    ht_byte_source *file;
     FILE *pipe;  /* stands in for `file`, which would wait to fill its buffer */
     char *block; /* a word of zero bytes follows its `filled` ones */
     size_t position, filled, line;
@@ -34,25 +33,17 @@ struct ht_records {
     size_t count, capacity;
 };
 
-static bool fail_unreadable(ht_error *error) {
-    return ht_fail(error, "cannot be read (%s); name a CSV file", g_strerror(errno));
-}
-
 static bool fail_long_line(const ht_records *records, ht_error *error) {
     return ht_fail(error, "line %zu is longer than the limit of 1 MB; is this a table?",
                    records->line + 1);
 }
 
 static bool add_block(ht_records *records, ht_error *error) {
-    int added =
-        gzread(records->file, records->block + records->filled, BLOCK_BYTES - records->filled);
-    int status = Z_OK;
-    gzerror(records->file, &status);
-    if (status == Z_ERRNO)
-        return fail_unreadable(error);
-    if (status != Z_OK)
-        return ht_fail(error, "the gzip data is damaged or cut off; copy the file again");
-    records->filled += (size_t)added;
+    size_t added = 0;
+    if (!ht_byte_source_read(records->file, records->block + records->filled,
+                             BLOCK_BYTES - records->filled, &added, error))
+        return false;
+    records->filled += added;
     records->file_ended = records->filled < BLOCK_BYTES;
     return true;
 }
@@ -73,7 +64,7 @@ static bool add_line(ht_records *records, ht_error *error) {
         records->block[records->filled++] = '\r';
         records->block[records->filled++] = '\n';
     }
-    return !ferror(records->pipe) || fail_unreadable(error);
+    return !ferror(records->pipe) || ht_fail_unreadable(error);
 }
 
 static bool refill(ht_records *records, ht_error *error) {
@@ -105,13 +96,13 @@ static bool open_format(ht_records *records, const char *path, ht_error *error) 
 }
 
 /* Takes over `file` or `pipe`; with neither, errno says why. */
-static ht_records *start_reading(const char *path, gzFile file, FILE *pipe, ht_error *error) {
+static ht_records *start_reading(const char *path, ht_byte_source *file, FILE *pipe,
+                                 ht_error *error) {
     if (!file && !pipe) {
         ht_error_set(error, HT_ERROR_INPUT, "cannot be opened (%s); check the name",
                      g_strerror(errno));
         return NULL;
     }
-    gzbuffer(file, INFLATE_BYTES);
     ht_records *records = g_new0(ht_records, 1);
     records->path = g_strdup(path);
     records->file = file;
@@ -127,7 +118,7 @@ static ht_records *start_reading(const char *path, gzFile file, FILE *pipe, ht_e
 }
 
 ht_records *ht_records_open(const char *path, ht_error *error) {
-    return start_reading(path, gzopen(path, "rbe"), NULL, error);
+    return start_reading(path, ht_byte_source_open(path), NULL, error);
 }
 
 ht_records *ht_records_open_live(const char *path, ht_error *error) {
@@ -149,7 +140,7 @@ void ht_records_free(ht_records *records) {
     if (!records)
         return;
     ht_sheets_free(records->sheets);
-    gzclose(records->file);
+    ht_byte_source_free(records->file);
     if (records->pipe && records->pipe != stdin)
         (void)fclose(records->pipe);
     csv_free(&records->parser);
@@ -363,23 +354,21 @@ bool ht_records_next(ht_records *records, ht_row *row, ht_error *error) {
 }
 
 static size_t count_lines(const char *path, size_t enough) {
-    gzFile file = gzopen(path, "rbe");
+    g_autoptr(ht_byte_source) file = ht_byte_source_open(path);
     g_autofree char *block = g_malloc(BLOCK_BYTES);
-    size_t feeds = 0, returns = 0;
-    for (int count; MAX(feeds, returns) < enough && (count = gzread(file, block, BLOCK_BYTES)) > 0;)
-        for (int i = 0; i < count; i++) {
+    size_t feeds = 0, returns = 0, count = 1;
+    ht_error left_to_the_reader;
+    while (file && count > 0 && MAX(feeds, returns) < enough &&
+           ht_byte_source_read(file, block, BLOCK_BYTES, &count, &left_to_the_reader))
+        for (size_t i = 0; i < count; i++) {
             feeds += block[i] == '\n';
             returns += block[i] == '\r';
         }
-    gzclose(file);
     return MAX(feeds, returns);
 }
 
 bool ht_records_foresee_excess(const ht_records *records, size_t limit) {
-    struct stat status;
-    if (records->sheets || stat(records->path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-    double share_read = (double)gzoffset(records->file) / (double)status.st_size;
-    return (double)records->line > 0.5 * share_read * (double)limit &&
+    return !records->sheets && records->file &&
+           (double)records->line > 0.5 * ht_byte_source_share(records->file) * (double)limit &&
            count_lines(records->path, limit + 1) > limit;
 }
