@@ -40,6 +40,15 @@ def simulated_log(
     return log
 
 
+def participant_offsets(own: pd.DataFrame, keys: list[str]) -> pd.Series:
+    """By least squares, beside an effect for each condition. A complete design needs none."""
+    people, conditions = pd.get_dummies(own.participant), pd.get_dummies(own.groupby(keys).ngroup())
+    if len(own) == people.shape[1] * conditions.shape[1]:
+        return pd.Series(0.0, people.columns)
+    effects = np.linalg.lstsq(np.c_[people, conditions], own.movement_time, None)[0]
+    return pd.Series(effects[: people.shape[1]], people.columns)
+
+
 def fits(log: pd.DataFrame) -> pd.DataFrame:
     keys = [*TARGET, "inclination", "azimuth"]
     own = log.groupby(["participant", *keys]).movement_time.mean().reset_index()
@@ -47,8 +56,13 @@ def fits(log: pd.DataFrame) -> pd.DataFrame:
     own = own.assign(fitts=np.log2(2 * ratio), welford=np.log2(ratio + 0.5), meyer=np.sqrt(ratio))
     own = own.assign(shannon=np.log2(ratio + 1), sine=np.sin(around), cosine=np.cos(around), one=1)
 
+    offsets = participant_offsets(own, keys)
+
     def means(rows: pd.DataFrame) -> pd.DataFrame:
-        return rows.drop(columns="participant").groupby(keys).mean().reset_index()
+        shifts = offsets.loc[rows.participant] - offsets.loc[rows.participant.unique()].mean()
+        times = rows.movement_time - shifts.to_numpy()
+        levelled = rows.assign(movement_time=times).drop(columns="participant")
+        return levelled.groupby(keys).mean().reset_index()
 
     everyone = means(own)
     folds = [(means(own.drop(held.index)), held) for _, held in own.groupby("participant")]

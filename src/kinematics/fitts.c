@@ -1,9 +1,8 @@
-/* Terms are averaged like the times, trial by trial, so that a form that holds for trials holds
- * exactly for the means, however a continuous distance or direction was classed. */
 #include "kinematics/fitts.h"
 
 #include "core/order.h"
 #include "kinematics/fitts_classes.h"
+#include "kinematics/fitts_means.h"
 #include "stats/moments.h"
 
 const char *const HT_TASK_NAMES[] = {"distance", "width", "inclination", "azimuth"};
@@ -41,37 +40,6 @@ void ht_fitts_free(ht_fitts *fitts) {
     g_free(fitts);
 }
 
-static void add_weighted(ht_fitts_mean *sum, const ht_fitts_mean *part, double weight) {
-    sum->distance += weight * part->distance;
-    sum->width += weight * part->width;
-    sum->inclination += weight * part->inclination;
-    sum->sine += weight * part->sine;
-    sum->cosine += weight * part->cosine;
-    sum->seconds += weight * part->seconds;
-    for (int form = 0; form < HT_FORM_SPATIAL; form++)
-        sum->difficulty[form] += weight * part->difficulty[form];
-}
-
-static ht_fitts_mean mean_of(const ht_fitts_trial *trials, size_t count) {
-    ht_fitts_mean mean = {trials->participant, .trials = count};
-    for (const ht_fitts_trial *trial = trials; trial < trials + count; trial++) {
-        const double *task = trial->task;
-        double ratio = task[HT_TASK_DISTANCE] / task[HT_TASK_WIDTH];
-        double azimuth = task[HT_TASK_AZIMUTH] * M_PI / 180;
-        ht_fitts_mean one = {
-            .distance = task[HT_TASK_DISTANCE],
-            .width = task[HT_TASK_WIDTH],
-            .inclination = task[HT_TASK_INCLINATION],
-            .sine = isnan(azimuth) ? 0 : sin(azimuth),
-            .cosine = isnan(azimuth) ? 0 : cos(azimuth),
-            .difficulty = {log2(2 * ratio), log2(ratio + 0.5), log2(ratio + 1), sqrt(ratio)},
-            .seconds = trial->seconds,
-        };
-        add_weighted(&mean, &one, 1.0 / (double)count);
-    }
-    return mean;
-}
-
 static ht_fitts_cell cell_of(const ht_fitts_trial *trials, size_t count) {
     ht_moments travel = {0}, overshoot = {0}, misses = {0};
     for (size_t i = 0; i < count; i++) {
@@ -79,8 +47,9 @@ static ht_fitts_cell cell_of(const ht_fitts_trial *trials, size_t count) {
         ht_moments_add(&overshoot, trials[i].overshoot);
         ht_moments_add(&misses, trials[i].miss);
     }
-    ht_fitts_cell cell = {mean_of(trials, count), (size_t)overshoot.count, ht_moments_mean(&misses),
-                          ht_moments_mean(&travel), .effective_width = NAN};
+    ht_fitts_cell cell = {ht_fitts_mean_of(trials, count), (size_t)overshoot.count,
+                          ht_moments_mean(&misses), ht_moments_mean(&travel),
+                          .effective_width = NAN};
     double width = WIDTH_PER_DEVIATION * sqrt(ht_moments_variance(&overshoot));
     if (cell.end_points >= HT_FEWEST_END_POINTS && width > 1e-9 * fabs(travel.mean))
         cell.effective_width = width;
@@ -132,49 +101,11 @@ bool ht_fitts_holds(const ht_fitts_group *group) {
     return fit->is_fitted && ht_fitts_bounds(fit, 1).low > 0 && !group->is_slight;
 }
 
-/* Fills the group's conditions. Gives each participant's means, condition after condition. */
-static GArray *average(ht_fitts_group *group, ht_fitts_trial *trials) {
-    GArray *own = g_array_new(FALSE, FALSE, sizeof(ht_fitts_mean));
-    for (size_t i = 0, run = 0; i < group->trials; i += run) {
-        run = ht_fitts_run(trials + i, group->trials - i, HT_TASK_PARTS);
-        if (i == 0 || !ht_fitts_share_condition(trials + i - 1, trials + i, HT_TASK_PARTS))
-            g_array_set_size(group->conditions, group->conditions->len + 1);
-        ht_fitts_mean mean = mean_of(trials + i, run);
-        mean.condition = group->conditions->len - 1;
-        ht_fitts_mean *condition = &g_array_index(group->conditions, ht_fitts_mean, mean.condition);
-        condition->trials += run;
-        condition->participants++;
-        g_array_append_val(own, mean);
-    }
-    for (guint i = 0; i < own->len; i++) {
-        const ht_fitts_mean *mean = &g_array_index(own, ht_fitts_mean, i);
-        ht_fitts_mean *condition =
-            &g_array_index(group->conditions, ht_fitts_mean, mean->condition);
-        add_weighted(condition, mean, 1.0 / (double)condition->participants);
-    }
-    return own;
-}
-
-/* The conditions' means without one participant's `own`. The caller frees them. */
-static ht_fitts_mean *means_without(const GArray *conditions, const ht_fitts_mean *own,
-                                    size_t count) {
-    ht_fitts_mean *others = g_memdup2(conditions->data, conditions->len * sizeof *others);
-    for (const ht_fitts_mean *mean = own; mean < own + count; mean++) {
-        ht_fitts_mean all = others[mean->condition], rest = {.trials = all.trials - mean->trials};
-        double people = (double)all.participants;
-        if (rest.trials) {
-            add_weighted(&rest, &all, people / (people - 1));
-            add_weighted(&rest, mean, -1 / (people - 1));
-        }
-        others[mean->condition] = rest;
-    }
-    return others;
-}
-
 /* Adds one participant's squared errors to those of each form, and last of the baseline. */
 static void hold_out(const ht_fitts_group *group, const form_choice *choices,
-                     const ht_fitts_mean *own, size_t count, double *squares) {
-    g_autofree ht_fitts_mean *others = means_without(group->conditions, own, count);
+                     const ht_fitts_means *all, const ht_fitts_mean *own, size_t count,
+                     double *squares) {
+    g_autofree ht_fitts_mean *others = ht_fitts_means_without(all, own, count);
     for (int form = 0; form < HT_FORMS; form++) {
         if (!group->fits[form].is_fitted)
             continue;
@@ -192,13 +123,9 @@ static void hold_out(const ht_fitts_group *group, const form_choice *choices,
         squares[HT_FORMS] += pow(ht_moments_mean(&usual) - own[i].seconds, 2);
 }
 
-static int compare_participants(const void *first, const void *second) {
-    return ((const ht_fitts_mean *)first)->participant -
-           ((const ht_fitts_mean *)second)->participant;
-}
-
-static void assess_people(ht_fitts_group *group, const form_choice *choices, GArray *own) {
-    g_array_sort(own, compare_participants);
+static void assess_people(ht_fitts_group *group, const form_choice *choices,
+                          const ht_fitts_means *all) {
+    const GArray *own = all->own;
     const ht_fitts_mean *means = (const ht_fitts_mean *)own->data;
     double squares[HT_FORMS + 1] = {0};
     for (size_t first = 0, end = 0; first < own->len; first = end) {
@@ -210,7 +137,7 @@ static void assess_people(ht_fitts_group *group, const form_choice *choices, GAr
         person.intercept = has_line ? line.coefficients[0] : NAN;
         person.slope = has_line ? line.coefficients[1] : NAN;
         g_array_append_val(group->people, person);
-        hold_out(group, choices, means + first, end - first, squares);
+        hold_out(group, choices, all, means + first, end - first, squares);
     }
     double count = group->people->len > 1 ? (double)own->len : NAN;
     for (int form = 0; form < HT_FORMS; form++)
@@ -242,7 +169,7 @@ static size_t count_difficulties(const GArray *conditions) {
 }
 
 static void fit_forms(ht_fitts_group *group, ht_fitts_trial *trials) {
-    g_autoptr(GArray) own = average(group, trials);
+    g_auto(ht_fitts_means) all = ht_fitts_average(trials, group->trials, group->conditions);
     form_choice choices[HT_FORMS] = {
         [HT_FORM_SPATIAL] = {.has_inclination = varies(trials, group->trials, HT_TASK_INCLINATION),
                              .has_azimuth = varies(trials, group->trials, HT_TASK_AZIMUTH)}};
@@ -261,7 +188,7 @@ static void fit_forms(ht_fitts_group *group, ht_fitts_trial *trials) {
         if (group->fits[form].is_fitted &&
             group->fits[form].line.aic < group->fits[group->best].line.aic)
             group->best = form;
-    assess_people(group, choices, own);
+    assess_people(group, choices, &all);
 }
 
 static void find_cells(ht_fitts_group *group, const ht_fitts_trial *trials) {
@@ -270,7 +197,7 @@ static void find_cells(ht_fitts_group *group, const ht_fitts_trial *trials) {
         ht_fitts_cell cell = cell_of(trials + i, run);
         g_array_append_val(group->cells, cell);
     }
-    g_array_sort(group->cells, compare_participants);
+    g_array_sort(group->cells, ht_fitts_compare_participants);
     ht_moments misses = {0};
     for (size_t i = 0; i < group->trials; i++)
         ht_moments_add(&misses, trials[i].miss);

@@ -33,7 +33,7 @@ static void describe_line(GString *text, const ht_fitts_group *group) {
                                ht_fixed(1000 * group->baseline_error, 0).text);
 }
 
-/* A slow person who did only the hard targets raises only their means. */
+/* Offsets do not allow for people's own slopes, nor for groups that share no condition. */
 static void describe_imbalance(GString *text, const ht_fitts_group *group) {
     bool is_complete = true;
     for (guint i = 0; i < group->conditions->len; i++)
@@ -45,10 +45,11 @@ static void describe_imbalance(GString *text, const ht_fitts_group *group) {
     double own = ht_moments_mean(&slopes);
     if (!is_complete && fabs(group->fits[HT_FORM_SHANNON].line.coefficients[1] - own) >
                             fmax(0.05 * fabs(own), 0.002))
-        g_string_append_printf(text,
-                               " Not every participant has every condition, so differences between "
-                               "people can tilt that line: their own slopes average %s ms a bit.",
-                               ht_fixed(1000 * own, 1).text);
+        g_string_append_printf(
+            text,
+            " Not every participant has every condition, and an offset for each does not remove "
+            "all their differences: their own slopes average %s ms a bit.",
+            ht_fixed(1000 * own, 1).text);
 }
 
 static void describe_forms(GString *text, const ht_fitts_group *group) {
@@ -198,7 +199,8 @@ char *ht_fitts_methods(const ht_fitts_report *report) {
         " Outliers were %s: trials over three times or under a third of the participant's median "
         "time for that target, and those that ended over half the distance and two widths from it "
         "along the task axis. Misses were kept. Trials were averaged within each participant and "
-        "condition, and then over participants. Each form was fitted to these means by ordinary "
+        "condition, and then over participants, with an offset for each if any lacked a condition. "
+        "Each form was fitted to these means by ordinary "
         "least squares, with 95%% intervals, and compared by AIC and by its error on participants "
         "who were held out one at a time.",
         report->keeps_outliers ? "kept" : "left out");

@@ -118,11 +118,18 @@ def test_a_continuous_distance_is_classed_without_bias(run, table):
     assert list(table("fits", "form").loc["meyer", ["a", "b"]]) == pytest.approx([0.15, 0.08])
 
 
-def test_a_line_that_missing_conditions_tilt_is_told(run):
+def test_missing_conditions_do_not_tilt_the_line(run, table):
     index = np.log2(BARE.target_distance / BARE.target_width + 1)
     log = BARE.assign(movement_time=0.2 + 0.1 * index + 0.5 * IS_FIRST)
-    assert "own slopes" not in run(log)
-    assert "own slopes average 100.0 ms" in run(log[~IS_FIRST | (index > index.median())])
+    assert "own slopes" not in run(log[~IS_FIRST | (index > index.median())])
+    line = table("fits", "form").loc["shannon"]
+    assert [line.a, line.b] == pytest.approx([0.3, 0.1])
+    own_cells = len(log[IS_FIRST & (index > index.median())].groupby(fitts_peer.TARGET))
+    other_cells = 4 * len(table("conditions"))
+    squares = (own_cells * 0.5**2 + other_cells * 0.125**2) / (own_cells + other_cells)
+    assert line.held_out_rmse == pytest.approx(np.sqrt(squares))
+    apart = log[IS_FIRST == (index > index.min() + 1)]
+    assert "own slopes average 100.0 ms" in run(apart)
 
 
 def test_too_little_is_said_plainly(run, table):
