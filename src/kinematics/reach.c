@@ -272,3 +272,15 @@ bool ht_reach_find(const ht_motion *motion, size_t first, size_t last,
         reach->offset--;
     return true;
 }
+
+size_t ht_reach_count_outings(const ht_motion *motion, const ht_reach *reach) {
+    size_t outings = 0;
+    bool is_out = false;
+    for (size_t i = reach->onset; i <= reach->offset; i++) {
+        double distance = ht_motion_distance(motion, reach->onset, i);
+        outings += !is_out && distance > 2 * UNDER_WAY_SHARE * reach->extent;
+        if (!isnan(distance))
+            is_out = distance > (is_out ? 1 : 2) * UNDER_WAY_SHARE * reach->extent;
+    }
+    return outings;
+}

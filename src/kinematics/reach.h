@@ -15,6 +15,9 @@ typedef struct {
 bool ht_reach_find(const ht_motion *motion, size_t first, size_t last,
                    const ht_segment_settings *settings, ht_reach *reach, ht_error *error);
 
+/* How often, between onset and offset, the hand goes from near its start to far from it. */
+size_t ht_reach_count_outings(const ht_motion *motion, const ht_reach *reach);
+
 /* The least shift of the hand that counts as part of the reach after it has paused this long. */
 double ht_reach_least_shift(const ht_motion *motion, const ht_reach *reach, double pause_seconds);
 

@@ -9,6 +9,11 @@
 /* A hand that is lost for good must first have been seen at rest for this long. */
 static const double SEEN_AT_REST_SECONDS = 0.1;
 
+/* A few may be false starts or changes of mind. */
+enum {
+    MOST_OUTINGS = 4
+};
+
 static const ht_choice *segment_choice(size_t index) {
     static const ht_choice choices[] = {
         {"auto", "from the onset of the reach until the hand comes to rest"},
@@ -164,6 +169,16 @@ static bool check_length(const ht_motion *motion, const ht_segment *segment, ht_
     return ht_fail(error, "the movement spans fewer than two samples; check its times");
 }
 
+static bool check_single(const ht_motion *motion, const ht_reach *reach, ht_error *error) {
+    size_t outings = ht_reach_count_outings(motion, reach);
+    return outings <= MOST_OUTINGS ||
+           ht_fail(
+               error,
+               "it holds many reaches: the hand leaves its start %zu times; cut them apart with "
+               "--split-trials, or measure the whole with --segment none",
+               outings);
+}
+
 static bool check_seen(const ht_motion *motion, ht_error *error) {
     for (size_t i = 0; i < motion->count; i++)
         if (is_seen(motion, i))
@@ -208,6 +223,8 @@ bool ht_segment_find(const ht_motion *motion, const ht_trial_events *events,
     if ((open_start || open_end) &&
         !ht_reach_find(motion, segment->first, segment->last, settings, &reach, error))
         return blame_lost_point(motion, open_start, open_end, error);
+    if (open_start && open_end && !check_single(motion, &reach, error))
+        return false;
     if (open_start)
         segment->first = reach.onset;
     if (open_end)

@@ -83,5 +83,6 @@ def test_a_real_hand_goes_through_the_other_commands(tmp_path):
     study = import_files(tmp_path, shared("exports/qualisys-hand.tsv")).folder
     smoothed = handtrace("smooth", study / "samples.csv").stdout
     assert smoothed.count("\n") == 6001 and "index_tip_z" in smoothed[:200]
-    handtrace("run", study, "-o", tmp_path / "out")
-    assert (tmp_path / "out" / "features.csv").read_text().count("\n") == 2
+    assert "many reaches" in handtrace("features", study, expect=1).stderr
+    handtrace("run", study, "-o", tmp_path / "out", "--split-trials")
+    assert (tmp_path / "out" / "features.csv").read_text().count("\n") > 3

@@ -84,6 +84,19 @@ static void a_return_is_left_off_even_if_faster_or_unfinished(G_GNUC_UNUSED void
     }
 }
 
+static void many_reaches_are_no_movement(G_GNUC_UNUSED void **state) {
+    g_auto(trial) subject = trial_of(resting_series(11, 200));
+    for (int reach = 0; reach < 5; reach++) {
+        add_stroke(subject.series, 0.5 + 2 * reach, 0.5, 300, 400);
+        add_stroke(subject.series, 1.5 + 2 * reach, 0.5, -300, -400);
+        if (reach == 3)
+            check_times(&subject, 0.5 + 0.5 * ONSET_PHASE, 7, 0.05);
+    }
+    check_left_out(&subject, "leaves its start 5 times");
+    subject.events.offset_seconds = 9;
+    check_times(&subject, 0.5 + 0.5 * ONSET_PHASE, 9, 0);
+}
+
 static void a_change_of_mind_is_no_return(G_GNUC_UNUSED void **state) {
     g_auto(trial) subject = plain_reach(0.2, 1);
     add_stroke(subject.series, 1.2, 0.5, -250, -300);
@@ -232,6 +245,7 @@ int main(void) {
         cmocka_unit_test(a_correction_below_five_percent_is_kept),
         cmocka_unit_test(a_pause_is_spanned),
         cmocka_unit_test(a_return_is_left_off_even_if_faster_or_unfinished),
+        cmocka_unit_test(many_reaches_are_no_movement),
         cmocka_unit_test(a_change_of_mind_is_no_return),
         cmocka_unit_test(twitches_and_stale_samples_are_ignored),
         cmocka_unit_test(stillness_is_a_reason),
