@@ -68,6 +68,10 @@ const ht_header *ht_sample_stream_header(const ht_sample_stream *stream) {
     return stream->reader->header;
 }
 
+const ht_skeleton *ht_sample_stream_skeleton(const ht_sample_stream *stream) {
+    return stream->skeleton;
+}
+
 bool ht_sample_stream_number(const ht_sample_stream *stream, int column, double *value,
                              ht_error *error) {
     return ht_sample_number(stream->reader, column, value, error);

@@ -32,6 +32,7 @@ const char *ht_sample_stream_name(const ht_sample_stream *stream);
 bool ht_sample_stream_has(const ht_sample_stream *stream, const char *column);
 
 const ht_header *ht_sample_stream_header(const ht_sample_stream *stream);
+const ht_skeleton *ht_sample_stream_skeleton(const ht_sample_stream *stream);
 
 /* Before the first row: rows are to hold the joints of `wanted` instead. */
 bool ht_sample_stream_want(ht_sample_stream *stream, const ht_skeleton *wanted, ht_error *error);

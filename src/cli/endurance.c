@@ -1,9 +1,11 @@
 #include "pipeline/effort/endurance.h"
 
 #include "cli/job.h"
+#include "pipeline/effort/arms.h"
 
 static bool write_endurance(const cli_call *call, const ht_settings *settings, ht_error *error) {
-    g_autoptr(ht_study) study = ht_study_read_joints(call->input, NULL, call->progress, error);
+    g_autoptr(ht_study) study =
+        ht_arm_study_read(call->input, settings->endurance.arm, call->progress, error);
     if (!study)
         return false;
     if (call->output && ht_study_holds(study, call->output))

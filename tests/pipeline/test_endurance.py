@@ -1,7 +1,6 @@
 """`endurance` against the formula's check values and a NumPy calculation."""
 
 import io
-import re
 
 import numpy as np
 import pandas as pd
@@ -50,6 +49,12 @@ def test_own_measures_and_a_wrist(run):
     own = ["--arm-masses", "1.7,1,0.4", "--arm-lengths", "0.31,0.234,0.183", "--max-torque", 18.27]
     table = read(run([arm, arm], *own, trials={"max_torque": [None, 5]}))
     assert list(table.endurance) == pytest.approx([70.091, endurance(5, 5)], abs=5e-4)
+
+
+def test_other_joints_are_not_read(run):
+    arm = level_arm()
+    others = {f"{joint}_{axis}": "text" for joint in ["head", "hip"] for axis in "xyz"}
+    assert read(run(arm.assign(**others))).equals(read(run(arm)))
 
 
 def test_a_hanging_arm_never_tires(run):

@@ -1,5 +1,7 @@
 #include "pipeline/effort/arms.h"
 
+#include "datasets/sample_stream.h"
+
 #include <string.h>
 
 /* As elbow, right_elbow or elbow_right, but all in the elbow's way: beside right_elbow, hand_right
@@ -58,6 +60,32 @@ bool ht_arm_find(const ht_skeleton *skeleton, const char *option, ht_arm *arm, h
                           : arm->hand < 0   ? "hand"
                                             : NULL;
     return !missing || fail_joint(skeleton, side, missing, error);
+}
+
+/* NULL where all joints are to be read: if there are few, and if anything is amiss, which reading
+ * them then reports. A pipe cannot be read twice. */
+static ht_skeleton *joints_of_arm(const char *path, const char *option) {
+    ht_error ignored;
+    g_autoptr(ht_study_files) files = ht_study_files_find(path, &ignored);
+    if (!files || !files->samples || !g_file_test(files->samples, G_FILE_TEST_IS_REGULAR))
+        return NULL;
+    g_autoptr(ht_sample_stream) peek = ht_sample_stream_open(files->samples, NULL, &ignored);
+    const ht_skeleton *all = peek ? ht_sample_stream_skeleton(peek) : NULL;
+    ht_arm arm;
+    if (!all || all->count <= 4 || all->axes < 3 || !ht_arm_find(all, option, &arm, &ignored))
+        return NULL;
+    ht_skeleton *wanted = ht_skeleton_new(4, all->axes);
+    wanted->count = 0;
+    for (int joint = 0; joint < all->count; joint++)
+        if (joint == arm.shoulder || joint == arm.elbow || joint == arm.wrist || joint == arm.hand)
+            wanted->joints[wanted->count++].name = all->joints[joint].name;
+    return wanted;
+}
+
+ht_study *ht_arm_study_read(const char *path, const char *option, const ht_progress *progress,
+                            ht_error *error) {
+    g_autoptr(ht_skeleton) wanted = joints_of_arm(path, option);
+    return ht_study_read_joints(path, wanted, progress, error);
 }
 
 static bool read_measures(const ht_table *table, size_t row, const ht_endurance_settings *settings,

@@ -14,6 +14,10 @@ typedef struct {
 /* `option` is that of --arm, or NULL. */
 bool ht_arm_find(const ht_skeleton *skeleton, const char *option, ht_arm *arm, ht_error *error);
 
+/* A study with the joints that this finds, and perhaps others. */
+ht_study *ht_arm_study_read(const char *path, const char *option, const ht_progress *progress,
+                            ht_error *error);
+
 /* A row's own cells go before the options. `is_assumed` is set if nothing says whose it is. */
 bool ht_body_of_row(const ht_table *table, size_t row, const ht_endurance_settings *settings,
                     ht_body *body, bool *is_assumed, ht_error *error);
