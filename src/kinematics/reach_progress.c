@@ -3,7 +3,8 @@
  * Speeds are judged in hand lengths a second, which suits pixels as well as metres. */
 #include "kinematics/reach_progress.h"
 
-#include <math.h>
+#include "kinematics/vectors.h"
+
 #include <string.h>
 
 enum {
@@ -57,8 +58,7 @@ static int steps_in(const ht_reach_progress *progress, double seconds) {
 }
 
 static double distance(const double *a, const double *b) {
-    const double x = a[0] - b[0], y = a[1] - b[1], z = a[2] - b[2];
-    return sqrt(x * x + y * y + z * z);
+    return length(between(vector_of(b), vector_of(a)));
 }
 
 static double ratio(double part, double whole) {

@@ -37,13 +37,12 @@ static vector place_at(const ht_motion *motion, const ht_segment *segment, doubl
         return place;
     vector back = between(place, point_at(motion, after - 1));
     double share = (time[after] - seconds) / (time[after] - time[after - 1]);
-    return (vector){place.x + share * back.x, place.y + share * back.y, place.z + share * back.z};
+    return moved(place, back, share);
 }
 
 static double distance_at(const ht_motion *motion, const ht_segment *segment, double seconds,
                           size_t sample) {
-    vector way = between(place_at(motion, segment, seconds), point_at(motion, sample));
-    return sqrt(dot(way, way));
+    return length(between(place_at(motion, segment, seconds), point_at(motion, sample)));
 }
 
 static int compare_peaks(const void *first, const void *second) {

@@ -1,8 +1,9 @@
-/* Points and directions, for the files that measure a path. */
+/* Points and directions, for the files that measure a path: geometry/algebra.h, by value. */
 #ifndef HT_KINEMATICS_VECTORS_H
 #define HT_KINEMATICS_VECTORS_H
 
 #include "filters/motion.h"
+#include "geometry/algebra.h"
 
 /* z is 0 in two dimensions. */
 typedef struct {
@@ -19,7 +20,7 @@ static inline vector between(vector from, vector to) {
 }
 
 static inline double dot(vector a, vector b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
+    return ht_dot3((double[]){a.x, a.y, a.z}, (double[]){b.x, b.y, b.z});
 }
 
 static inline vector vector_of(const double parts[HT_MAX_AXES]) {
@@ -50,7 +51,9 @@ static inline vector direction(vector a) {
 }
 
 static inline vector cross(vector a, vector b) {
-    return (vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+    double parts[3] = {a.x, a.y, a.z};
+    ht_cross3(parts, (double[]){b.x, b.y, b.z}, parts);
+    return vector_of(parts);
 }
 
 static inline double cross_length(vector a, vector b) {
