@@ -1,6 +1,7 @@
 /* Both signals are put on an even grid, with a mask for their gaps. Six cross-correlations by FFT
  * then give, for every lag, the variance of the signals and of their difference over just the
- * samples that overlap. That takes N log N time. */
+ * samples that overlap. That takes N log N time. Short tracks are correlated directly, in less time
+ * than FFTW takes to plan. */
 #include "geometry/lags.h"
 
 #include <complex.h>
@@ -9,6 +10,7 @@
 enum {
     MOST_POINTS = 3,
     MOST_CELLS = 1 << 21,
+    MOST_DIRECT_PRODUCTS = 1 << 17,
     CELLS_A_ROW = 64,
     FEWEST_CELLS = 6,
     BY_EVIDENCE = 10, /* of the lags given; the rest are those that fit most closely */
@@ -37,7 +39,7 @@ typedef struct {
     size_t cells[2], size;
     /* Transformed in place, so each has room for size / 2 + 1 complex numbers. */
     double *powers[2][3], *sums[SUMS];
-    fftw_plan forward, backward;
+    fftw_plan forward, backward; /* NULL for direct sums */
 } grid;
 
 typedef struct {
@@ -64,6 +66,8 @@ static void lay_grid(grid *self, double drift) {
         self->powers[i / 3][i % 3] = g_aligned_alloc(self->size + 2, sizeof(double), 64);
         self->sums[i] = g_aligned_alloc0(self->size + 2, sizeof(double), 64);
     }
+    if (self->cells[0] * self->cells[1] <= MOST_DIRECT_PRODUCTS)
+        return;
     double *any = self->sums[0];
     G_LOCK(planner);
     self->forward = fftw_plan_dft_r2c_1d((int)self->size, any, (fftw_complex *)any, FFTW_ESTIMATE);
@@ -72,10 +76,12 @@ static void lay_grid(grid *self, double drift) {
 }
 
 static void clear_grid(grid *self) {
-    G_LOCK(planner);
-    fftw_destroy_plan(self->forward);
-    fftw_destroy_plan(self->backward);
-    G_UNLOCK(planner);
+    if (self->forward) {
+        G_LOCK(planner);
+        fftw_destroy_plan(self->forward);
+        fftw_destroy_plan(self->backward);
+        G_UNLOCK(planner);
+    }
     for (int i = 0; i < SUMS; i++) {
         g_aligned_free(self->powers[i / 3][i % 3]);
         g_aligned_free(self->sums[i]);
@@ -101,8 +107,20 @@ static void transform_sweep(const grid *self, int side, int point, double centre
         powers[1][cell] = px;
         powers[2][cell] = px * px;
     }
-    for (int power = 0; power < 3; power++)
+    for (int power = 0; self->forward && power < 3; power++)
         fftw_execute_dft_r2c(self->forward, powers[power], (fftw_complex *)powers[power]);
+}
+
+/* As the transforms leave it: times the size, and with negative lags at the end. */
+static void add_products(const grid *self, const double *a, const double *b,
+                         double *restrict sums) {
+    for (size_t j = 0; j < self->cells[1]; j++) {
+        double factor = b[j] * (double)self->size;
+        for (size_t i = 0; i < MIN(j, self->cells[0]); i++)
+            sums[self->size + i - j] += a[i] * factor;
+        for (size_t i = j; i < self->cells[0]; i++)
+            sums[i - j] += a[i] * factor;
+    }
 }
 
 static void add_point(const grid *self, int point) {
@@ -114,7 +132,9 @@ static void add_point(const grid *self, int point) {
     transform_sweep(self, 1, point, centre);
     for (int sum = 0; sum < SUMS; sum++) {
         const double *a = self->powers[0][POWERS[sum][0]], *b = self->powers[1][POWERS[sum][1]];
-        for (size_t i = 0; i <= self->size; i += 2) {
+        if (!self->forward)
+            add_products(self, a, b, self->sums[sum]);
+        for (size_t i = 0; self->forward && i <= self->size; i += 2) {
             self->sums[sum][i] += a[i] * b[i] + a[i + 1] * b[i + 1];
             self->sums[sum][i + 1] += a[i + 1] * b[i] - a[i] * b[i + 1];
         }
@@ -141,7 +161,7 @@ static int correlate(const grid *self) {
         is_taken[best] = true;
         add_point(self, best);
     }
-    for (int sum = 0; sum < SUMS; sum++)
+    for (int sum = 0; self->backward && sum < SUMS; sum++)
         fftw_execute_dft_c2r(self->backward, (fftw_complex *)self->sums[sum], self->sums[sum]);
     return taken;
 }
