@@ -1,6 +1,7 @@
 #include "core/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <sys/stat.h>
 
@@ -35,6 +36,33 @@ bool ht_file_write(const char *path, const GString *content, ht_error *error) {
     return fail_writing(path, cause->message, error);
 }
 
+/* Closes the draft, and gives it the name `path` if it `is_written`, or else removes it. */
+static bool settle_draft(FILE *file, const char *draft, bool is_written, const char *path,
+                         ht_error *error) {
+    bool is_closed = fclose(file) == 0;
+    if (is_written && is_closed && g_rename(draft, path) == 0)
+        return true;
+    if (is_written)
+        fail_writing(path, g_strerror(errno), error);
+    g_unlink(draft);
+    return false;
+}
+
+bool ht_file_write_rows(const char *path, const ht_rows *rows, ht_error *error) {
+    if (!ht_file_prepare(path, error))
+        return false;
+    g_autofree char *draft = g_strconcat(path, ".XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    if (!file)
+        return fail_writing(path, g_strerror(errno), error);
+    /* As GLib does: an older file gives way only to content that is on the disk. */
+    bool is_written = (ht_rows_print(rows, file) &&
+                       (!g_file_test(path, G_FILE_TEST_EXISTS) || g_fsync(descriptor) == 0)) ||
+                      fail_writing(path, g_strerror(errno), error);
+    return settle_draft(file, draft, is_written, path, error);
+}
+
 bool ht_file_write_parts(const char *path, bool (*next)(void *context, GString *part, ht_error *),
                          void *context, ht_error *error) {
     g_autofree char *draft = g_strconcat(path, HT_PARTIAL_ENDING, NULL);
@@ -48,13 +76,7 @@ bool ht_file_write_parts(const char *path, bool (*next)(void *context, GString *
                   (fwrite(part->str, 1, part->len, file) == part->len ||
                    fail_writing(path, g_strerror(errno), error));
     } while (written && part->len);
-    bool closed = fclose(file) == 0;
-    if (written && closed && g_rename(draft, path) == 0)
-        return true;
-    if (written)
-        fail_writing(path, g_strerror(errno), error);
-    g_unlink(draft);
-    return false;
+    return settle_draft(file, draft, written, path, error);
 }
 
 bool ht_file_is_same(const char *first, const char *second) {

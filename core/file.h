@@ -2,9 +2,11 @@
 #define HT_CORE_FILE_H
 
 #include "core/error.h"
+#include "core/rows.h"
 
 /* Writes the file whole or not at all, making its folder if need be. */
 bool ht_file_write(const char *path, const GString *content, ht_error *error);
+bool ht_file_write_rows(const char *path, const ht_rows *rows, ht_error *error);
 
 /* The same for a file too large to hold: `next` appends a part to the empty `part` in each call,
  * and nothing at the end. The parts go to `path` + HT_PARTIAL_ENDING first, which must not exist.

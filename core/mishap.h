@@ -1,6 +1,8 @@
 /* Whether the machine, and not the input, has got in this process's way. A decoder cannot tell a
- * failed read from a file's end or from damage, so such trouble is noted where it occurs. A plugin
- * has its own copy of this, and must be handed the program's ht_mishap_note. */
+ * failed read from a file's end or from damage, so such trouble is noted where it occurs, on any of
+ * its threads. Only a process that tracks one clip at a time may take the notes; elsewhere they
+ * have no effect. A plugin has its own copy of this, and must be handed the program's
+ * ht_mishap_note. */
 #ifndef HT_CORE_MISHAP_H
 #define HT_CORE_MISHAP_H
 

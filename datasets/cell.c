@@ -9,13 +9,9 @@
 #include <stdint.h>
 #include <string.h>
 
-enum {
-    MAX_EXACT_DIGITS = 19
-};
-
-static const double POWERS_OF_TEN[MAX_EXACT_DIGITS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,
-                                                           1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13,
-                                                           1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
+const double HT_POWERS_OF_TEN[HT_EXACT_DIGITS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,
+                                                      1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13,
+                                                      1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
 
 bool ht_cell_is_missing(const char *text) {
     static const char *const words[] = {"NA",  "N/A",  "n/a",  "#N/A", "NaN", "nan",
@@ -77,8 +73,8 @@ bool ht_cell_number(const char *text, double *value, char *mark) {
     if (count == 0 || (*end && *end != 'e' && *end != 'E'))
         return false;
     double magnitude = 0;
-    bool exact = !*end && count <= MAX_EXACT_DIGITS &&
-                 divide_exactly(digits, POWERS_OF_TEN[decimals], &magnitude);
+    bool exact = !*end && count <= HT_EXACT_DIGITS &&
+                 divide_exactly(digits, HT_POWERS_OF_TEN[decimals], &magnitude);
     if (!exact && !parse_slowly(start, &magnitude))
         return false;
     *value = negative ? -magnitude : magnitude;

@@ -4,6 +4,12 @@
 
 #include <stdbool.h>
 
+/* A 64-bit integer holds any so many digits. */
+enum {
+    HT_EXACT_DIGITS = 19
+};
+extern const double HT_POWERS_OF_TEN[HT_EXACT_DIGITS + 1];
+
 /* Faster than strcmp on a short cell that has only just been cut. */
 static inline bool ht_cell_is(const char *cell, const char *text) {
     for (; *cell == *text; cell++, text++)

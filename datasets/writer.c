@@ -6,15 +6,22 @@
 #include <stdint.h>
 #include <string.h>
 
+enum {
+    NUMBER_ROOM = 48
+};
+
 /* Every cell is followed by a comma, and ending the row turns the last one into the line end. */
 
 void ht_csv_text(GString *csv, const char *text) {
+    size_t plain = 0;
+    while (g_ascii_isalnum(text[plain]))
+        plain++;
     double number = 0;
     char mark = 0;
-    bool quoted = strpbrk(text, ",;\t\"\r\n");
+    bool quoted = text[plain] && strpbrk(text + plain, ",;\t\"\r\n");
     if (quoted)
         g_string_append_c(csv, '"');
-    if (ht_cell_starts_formula(text) && !ht_cell_number(text, &number, &mark))
+    if (!plain && ht_cell_starts_formula(text) && !ht_cell_number(text, &number, &mark))
         g_string_append_c(csv, '\'');
     for (; *text; text++) {
         if (*text == '"')
@@ -26,42 +33,67 @@ void ht_csv_text(GString *csv, const char *text) {
     g_string_append_c(csv, ',');
 }
 
-/* Writes a magnitude from 1e-5 to below 1e15 backward from `end`, as a whole number of 15 digits
- * with a point put in: a tenth of printf's time. Gives the text's start. */
-static char *format_plain(double magnitude, char *end) {
-    int decimals = 0;
-    double scale = 1;
-    for (; magnitude * scale < 1e10; decimals += 5)
-        scale *= 1e5;
-    for (; magnitude * scale < 1e14; decimals++)
-        scale *= 10;
-    uint64_t digits = (uint64_t)llrint(magnitude * scale);
-    for (; decimals >= 4 && digits % 10000 == 0; decimals -= 4)
-        digits /= 10000;
-    for (; decimals > 0 && digits % 10 == 0; decimals--)
-        digits /= 10;
-    for (int place = 0; digits || place <= decimals; place++, digits /= 10) {
-        if (place == decimals && place > 0)
-            *--end = '.';
-        *--end = (char)('0' + digits % 10);
+/* The eight digits of a number below 1e8, as bytes from the lowest on. Each step halves all the
+ * parts at once, dividing by a multiplication and a shift. */
+static uint64_t eight_digits(uint64_t number) {
+    uint64_t fours = number / 10000 | number % 10000 << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & 0x7f0000007f;
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = twos * 103 >> 10 & 0xf000f000f000f;
+    return tens | (twos - 10 * tens) << 8;
+}
+
+/* Writes 16 characters, of which the first are those of `digits` less the `skipped`. */
+static void put_digits(char *text, const uint64_t digits[2], int skipped) {
+    const uint64_t zeros = UINT64_MAX / 255 * '0';
+    __uint128_t rest = ((__uint128_t)digits[1] << 64 | digits[0]) >> (8 * skipped % 128);
+    uint64_t first = GUINT64_TO_LE(zeros + (uint64_t)rest);
+    uint64_t second = GUINT64_TO_LE(zeros + (uint64_t)(rest >> 64));
+    memcpy(text, &first, sizeof first);
+    memcpy(text + sizeof first, &second, sizeof second);
+}
+
+/* Writes a magnitude from 1e-5 to below 1e15, as a whole number of 15 digits with a point put in.
+ * Gives the text's end, and may spoil the room after it. */
+static char *format_plain(double magnitude, char *text) {
+    uint64_t bits = 0;
+    memcpy(&bits, &magnitude, sizeof bits);
+    /* 1233 / 4096 is the logarithm of 2. The guess is right, or one too low. */
+    int decimals = MAX(321 - (int)(((bits >> 52) * 1233 + 208) >> 12), 0);
+    decimals += magnitude * HT_POWERS_OF_TEN[decimals] < 1e14;
+    uint64_t whole = (uint64_t)llrint(magnitude * HT_POWERS_OF_TEN[decimals]);
+    const uint64_t digits[2] = {eight_digits(whole / 100000000), eight_digits(whole % 100000000)};
+    /* Places among these 16. Only rounding up fills the first. */
+    int start = !(digits[0] & 0xff), point = 16 - decimals;
+    int end = digits[1] ? 16 - __builtin_clzll(digits[1]) / 8 : 8 - __builtin_clzll(digits[0]) / 8;
+    if (point <= start) {
+        memcpy(text, "0.00000", sizeof "0.00000");
+        put_digits(text + 2 + start - point, digits, start);
+        return text + 2 + end - point;
     }
-    return end;
+    put_digits(text, digits, start);
+    text += point - start;
+    *text = '.';
+    put_digits(text + 1, digits, point);
+    return end > point ? text + 1 + end - point : text;
 }
 
 void ht_csv_number(GString *csv, double value) {
-    char text[G_ASCII_DTOSTR_BUF_SIZE], *end = text + sizeof text;
+    size_t length = csv->len;
+    if (length + NUMBER_ROOM >= csv->allocated_len)
+        g_string_set_size(csv, length + NUMBER_ROOM);
+    char *end = csv->str + length;
     double magnitude = fabs(value);
-    if (magnitude >= 1e-5 && magnitude < 1e15) {
-        char *start = format_plain(magnitude, end);
-        if (value < 0)
-            *--start = '-';
-        g_string_append_len(csv, start, end - start);
-    } else if (value == 0) {
-        g_string_append_c(csv, '0');
-    } else if (isfinite(value)) {
-        g_string_append(csv, g_ascii_formatd(text, sizeof text, "%.15g", value));
-    }
-    g_string_append_c(csv, ',');
+    *end = '-';
+    if (magnitude >= 1e-5 && magnitude < 1e15)
+        end = format_plain(magnitude, end + (value < 0));
+    else if (value == 0)
+        *end++ = '0';
+    else if (isfinite(value))
+        end += strlen(g_ascii_formatd(end, NUMBER_ROOM, "%.15g", value));
+    *end++ = ',';
+    *end = '\0';
+    csv->len = (size_t)(end - csv->str);
 }
 
 void ht_csv_end_row(GString *csv) {

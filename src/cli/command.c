@@ -153,11 +153,20 @@ int cli_fail(const ht_error *error) {
     return error->kind == HT_ERROR_USAGE ? CLI_WRONG_USAGE : CLI_INPUT_FAILED;
 }
 
+static bool fail_printing(ht_error *error) {
+    return ht_fail(error, "standard output cannot be written (%s); name a file with -o",
+                   g_strerror(errno));
+}
+
+bool cli_write_rows(const cli_call *call, const ht_rows *rows, ht_error *error) {
+    return call->output ? ht_file_write_rows(call->output, rows, error)
+                        : ht_rows_print(rows, stdout) || fail_printing(error);
+}
+
 bool cli_write_result(const cli_call *call, const GString *content, ht_error *error) {
     if (call->output)
         return ht_file_write(call->output, content, error);
     if (fwrite(content->str, 1, content->len, stdout) == content->len && fflush(stdout) == 0)
         return true;
-    return ht_fail(error, "standard output cannot be written (%s); name a file with -o",
-                   g_strerror(errno));
+    return fail_printing(error);
 }

@@ -4,6 +4,7 @@
 
 #include "core/options.h"
 #include "core/progress.h"
+#include "core/rows.h"
 #include "core/work.h"
 
 enum {
@@ -66,6 +67,7 @@ int cli_fail_usage(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Writes a result to the -o file, or to standard output when there is none. */
 bool cli_write_result(const cli_call *call, const GString *content, ht_error *error);
+bool cli_write_rows(const cli_call *call, const ht_rows *rows, ht_error *error);
 
 extern const cli_command cli_run, cli_probe, cli_track, cli_landmarks, cli_smooth, cli_features,
     cli_classify, cli_predict, cli_import, cli_calibrate, cli_simulate, cli_triangulate, cli_grasp,

@@ -10,8 +10,8 @@ static bool write_smoothed(const cli_call *call, const ht_settings *settings, ht
     g_autoptr(ht_samples) samples = ht_samples_read(call->input, settings->joint, error);
     if (!samples)
         return false;
-    g_autoptr(GString) table =
-        ht_smoothed_table(samples, settings->smoothing, settings->work.threads, call->progress);
+    g_autoptr(ht_smoothed) smoothed =
+        ht_smoothed_new(samples, settings->smoothing, settings->work.threads, call->progress);
     guint failed = 0;
     for (guint i = 0; i < samples->recordings->len; i++) {
         const ht_recording *recording = samples->recordings->pdata[i];
@@ -21,7 +21,8 @@ static bool write_smoothed(const cli_call *call, const ht_settings *settings, ht
             ht_progress_note(call->progress, "%s", recording->problem);
         failed += recording->problem != NULL;
     }
-    if (!cli_write_result(call, table, error))
+    ht_rows rows = ht_smoothed_rows(smoothed, settings->work.threads);
+    if (!cli_write_rows(call, &rows, error))
         return false;
     return !failed || ht_fail(error, "%u of %u trials failed; the rest is written", failed,
                               samples->recordings->len);

@@ -144,8 +144,10 @@ static bool triangulate(const cli_call *call, const request *asked,
     }
     tell(call, result, calibration->metres_per_unit > 0);
     tell_bones(call, result, files->names);
-    g_autoptr(GString) table = ht_triangulation_table(result, files->names);
-    return cli_write_result(call, table, error);
+    ht_triangulation_table table = {result, files->names};
+    return cli_write_rows(
+        call, &(ht_rows){result->count, ht_triangulation_append, &table, call->work.threads},
+        error);
 }
 
 static int run(cli_call *call) {

@@ -62,8 +62,13 @@ ht_triangulation *ht_triangulate(const ht_camera_view *views, int count,
 void ht_triangulation_free(ht_triangulation *triangulation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_triangulation, ht_triangulation_free)
 
-/* As CSV: t, then x, y, z, reprojection_px, views and status for each point, after NAME_ unless
- * `names` or the name is NULL or empty. The caller frees it. */
-GString *ht_triangulation_table(const ht_triangulation *triangulation, const char *const *names);
+typedef struct {
+    const ht_triangulation *triangulation;
+    const char *const *names;
+} ht_triangulation_table;
+
+/* Rows of such a table, as for core/rows.h: t, then x, y, z, reprojection_px, views and status for
+ * each point, after NAME_ unless `names` or the name is NULL or empty. */
+void ht_triangulation_append(const void *table, size_t first, size_t end, GString *csv);
 
 #endif

@@ -36,11 +36,13 @@ static void append_views(GString *csv, unsigned used) {
     g_string_append_c(csv, ',');
 }
 
-GString *ht_triangulation_table(const ht_triangulation *triangulation, const char *const *names) {
-    GString *csv = g_string_new(NULL);
-    append_header(csv, triangulation, names);
-    const ht_world_place *place = triangulation->places;
-    for (size_t row = 0; row < triangulation->count; row++) {
+void ht_triangulation_append(const void *table, size_t first, size_t end, GString *csv) {
+    const ht_triangulation_table *self = table;
+    const ht_triangulation *triangulation = self->triangulation;
+    if (first == 0)
+        append_header(csv, triangulation, self->names);
+    const ht_world_place *place = triangulation->places + first * triangulation->points;
+    for (size_t row = first; row < end; row++) {
         ht_csv_number(csv, triangulation->time_seconds[row]);
         for (int point = 0; point < triangulation->points; point++, place++) {
             /* A nanometre, if the unit is the metre. */
@@ -55,5 +57,4 @@ GString *ht_triangulation_table(const ht_triangulation *triangulation, const cha
         }
         ht_csv_end_row(csv);
     }
-    return csv;
 }

@@ -54,6 +54,11 @@ static void numbers_are_written_to_15_digits(G_GNUC_UNUSED void **state) {
         g_autofree char *again = written(strtod(shorter, NULL));
         assert_close(strtod(again, NULL), strtod(shorter, NULL), 0);
     }
+    for (int power = -4; power < 15; power++) {
+        g_autofree char *rounded_up = written(nextafter(pow(10, power), 0));
+        g_autofree char *expected = g_strdup_printf("%.15g", pow(10, power));
+        assert_string_equal(rounded_up, expected);
+    }
     const double values[] = {0.1 + 0.2, -6, 1e-5, 1200, -0.0, NAN, INFINITY, 1700000000.001};
     const char *texts[] = {"0.3", "-6", "0.00001", "1200", "0", "", "", "1700000000.001"};
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {

@@ -237,8 +237,11 @@ bool ht_trial_place(ht_outcome *trial, const ht_spool *spool, const ht_settings 
     const char *const *names = first->points.is_plain ? NULL : first->points.names;
     g_autoptr(GArray) bones = ht_bones_measure(places, names);
     placing->facts.bone_spread = ht_bones_spread(bones);
-    return !placing->track_name || ht_output_write(out_folder, placing->track_name,
-                                                   ht_triangulation_table(places, names), error);
+    if (!placing->track_name)
+        return true;
+    GString *csv = g_string_new(NULL);
+    ht_triangulation_append(&(ht_triangulation_table){places, names}, 0, places->count, csv);
+    return ht_output_write(out_folder, placing->track_name, csv, error);
 }
 
 static void explain_view(ht_outcome *trial, int view) {

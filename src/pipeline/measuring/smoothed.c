@@ -11,11 +11,12 @@ static const char *const STATUS_NAMES[] = {
     [HT_SAMPLE_LOST] = "lost",
 };
 
-typedef struct {
+struct ht_smoothed {
     const ht_samples *samples;
-    const ht_smooth_settings *settings;
-    GString **parts; /* each trial's rows */
-} smoothing;
+    ht_smooth_settings settings;
+    ht_motion **motions; /* NULL for a trial with a problem */
+    size_t *starts;      /* how many samples come before each motion, and last how many in all */
+};
 
 static void append_identity(GString *csv, const ht_samples *samples, const char *participant,
                             const char *trial) {
@@ -26,22 +27,66 @@ static void append_identity(GString *csv, const ht_samples *samples, const char 
 }
 
 static void smooth_recording(void *context, size_t index, G_GNUC_UNUSED int worker) {
-    const smoothing *job = context;
-    ht_recording *recording = job->samples->recordings->pdata[index];
-    GString *csv = job->parts[index] = g_string_new(NULL);
+    const ht_smoothed *self = context;
+    ht_recording *recording = self->samples->recordings->pdata[index];
     if (recording->problem)
         return;
-    g_autoptr(GString) identity = g_string_new(NULL);
-    append_identity(identity, job->samples, recording->participant, recording->trial);
-    g_autoptr(ht_motion) motion = ht_smooth(recording->series, job->settings);
+    g_autoptr(ht_motion) motion = ht_smooth(recording->series, &self->settings);
     ht_error error;
-    if (!ht_smooth_check_rate(job->settings, motion, &error)) {
+    if (ht_smooth_check_rate(&self->settings, motion, &error))
+        self->motions[index] = g_steal_pointer(&motion);
+    else
         recording->problem =
-            g_strdup_printf("the trial that starts at %s %zu: %s", job->samples->line_word,
+            g_strdup_printf("the trial that starts at %s %zu: %s", self->samples->line_word,
                             recording->line, error.message);
-        return;
+}
+
+ht_smoothed *ht_smoothed_new(ht_samples *samples, ht_smooth_settings settings, int threads,
+                             const ht_progress *progress) {
+    size_t count = samples->recordings->len;
+    g_autoptr(GPtrArray) trials = g_ptr_array_new();
+    for (size_t i = 0; i < count; i++) {
+        const ht_recording *recording = samples->recordings->pdata[i];
+        if (!recording->problem)
+            g_ptr_array_add(trials, recording->series);
     }
-    for (size_t i = 0; i < motion->count; i++) {
+    ht_window_choose(&settings, (const ht_series *const *)trials->pdata, trials->len, threads,
+                     progress);
+
+    ht_smoothed *self = g_new(ht_smoothed, 1);
+    *self = (ht_smoothed){samples, settings, g_new0(ht_motion *, count), g_new0(size_t, count + 1)};
+    ht_parallel_for(count, threads, smooth_recording, self);
+    for (size_t i = 0; i < count; i++)
+        self->starts[i + 1] = self->starts[i] + (self->motions[i] ? self->motions[i]->count : 0);
+    return self;
+}
+
+void ht_smoothed_free(ht_smoothed *smoothed) {
+    for (guint i = 0; i < smoothed->samples->recordings->len; i++)
+        ht_motion_free(smoothed->motions[i]);
+    g_free(smoothed->motions);
+    g_free(smoothed->starts);
+    g_free(smoothed);
+}
+
+static void append_header(const ht_samples *samples, GString *csv) {
+    append_identity(csv, samples, "participant", "trial");
+    ht_csv_text(csv, "t");
+    for (int axis = 0; axis < samples->axes; axis++) {
+        g_autofree char *name = ht_joint_column(samples->joint, HT_AXIS_NAMES[axis]);
+        ht_csv_text(csv, name);
+    }
+    g_string_append(csv, samples->axes == 3 ? "vx,vy,vz" : "vx,vy");
+    g_string_append(csv, ",speed,acceleration,status\n");
+}
+
+static void append_trial(const ht_smoothed *self, size_t trial, size_t first, size_t end,
+                         GString *csv) {
+    const ht_recording *recording = self->samples->recordings->pdata[trial];
+    const ht_motion *motion = self->motions[trial];
+    g_autoptr(GString) identity = g_string_new(NULL);
+    append_identity(identity, self->samples, recording->participant, recording->trial);
+    for (size_t i = first; i < end; i++) {
         if (motion->added[i])
             continue;
         g_string_append_len(csv, identity->str, (gssize)identity->len);
@@ -52,38 +97,32 @@ static void smooth_recording(void *context, size_t index, G_GNUC_UNUSED int work
             ht_csv_number(csv, motion->velocity[axis][i]);
         ht_csv_number(csv, motion->speed[i]);
         ht_csv_number(csv, motion->acceleration[i]);
-        ht_csv_text(csv, STATUS_NAMES[motion->status[i]]);
-        ht_csv_end_row(csv);
+        g_string_append(csv, STATUS_NAMES[motion->status[i]]);
+        g_string_append_c(csv, '\n');
     }
 }
 
-GString *ht_smoothed_table(ht_samples *samples, ht_smooth_settings settings, int threads,
-                           const ht_progress *progress) {
-    g_autoptr(GPtrArray) trials = g_ptr_array_new();
-    for (guint i = 0; i < samples->recordings->len; i++) {
-        const ht_recording *recording = samples->recordings->pdata[i];
-        if (!recording->problem)
-            g_ptr_array_add(trials, recording->series);
+static size_t trial_of_row(const ht_smoothed *self, size_t row) {
+    size_t low = 0, high = self->samples->recordings->len;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(self->starts[middle] <= row ? &low : &high) = middle;
     }
-    ht_window_choose(&settings, (const ht_series *const *)trials->pdata, trials->len, threads,
-                     progress);
+    return low;
+}
 
-    GString *csv = g_string_new(NULL);
-    append_identity(csv, samples, "participant", "trial");
-    ht_csv_text(csv, "t");
-    for (int axis = 0; axis < samples->axes; axis++) {
-        g_autofree char *name = ht_joint_column(samples->joint, HT_AXIS_NAMES[axis]);
-        ht_csv_text(csv, name);
+static void append_rows(const void *context, size_t first, size_t end, GString *csv) {
+    const ht_smoothed *self = context;
+    if (first == 0)
+        append_header(self->samples, csv);
+    for (size_t trial = trial_of_row(self, first); first < end; trial++) {
+        size_t start = self->starts[trial], stop = MIN(self->starts[trial + 1], end);
+        append_trial(self, trial, first - start, stop - start, csv);
+        first = stop;
     }
-    g_string_append(csv, samples->axes == 3 ? "vx,vy,vz" : "vx,vy");
-    g_string_append(csv, ",speed,acceleration,status\n");
+}
 
-    g_autofree GString **parts = g_new(GString *, samples->recordings->len);
-    smoothing job = {samples, &settings, parts};
-    ht_parallel_for(samples->recordings->len, threads, smooth_recording, &job);
-    for (guint i = 0; i < samples->recordings->len; i++) {
-        g_autoptr(GString) part = parts[i];
-        g_string_append_len(csv, part->str, (gssize)part->len);
-    }
-    return csv;
+ht_rows ht_smoothed_rows(const ht_smoothed *smoothed, int threads) {
+    return (ht_rows){smoothed->starts[smoothed->samples->recordings->len], append_rows, smoothed,
+                     threads};
 }
