@@ -1,5 +1,5 @@
-/* Where and when a reach will end, by a bounded minimum-jerk fit to the path so far (Zeng and
- * others). Nothing is allocated after ht_forecaster_new. */
+/* Where and when a reach will end, by a bounded minimum-jerk fit to the path so far (Zeng, 2024).
+ * Nothing is allocated after ht_forecaster_new. */
 #ifndef HT_KINEMATICS_FORECAST_H
 #define HT_KINEMATICS_FORECAST_H
 
