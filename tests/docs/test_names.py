@@ -4,62 +4,45 @@ import re
 from functools import cache
 
 import pytest
+from commands import every_command, help_of, options_of, verbs_of
 from manual import PAGES, blocks, commands, spans, tables
-from program import ROOT, handtrace
-from studies import FAST
+from program import ROOT
 
 NUMBER = r"-?[\d.]*\d"
 
 
-@cache
-def helps():
-    """Each command's help by its words, as ("grasp", "train"); the program's own has none."""
-    found, waiting = {}, [()]
-    while waiting:
-        words = waiting.pop()
-        found[words] = text = handtrace(*words, "--help", **FAST).stdout
-        listed = re.search(r"(?s)\ncommands:\n(.*?)\n\n", text)
-        waiting += [
-            (*words, name) for name in re.findall(r"(?m)^  (\S+)", listed[1] if listed else "")
-        ]
-    for kind in choices(options_in(found["simulate",])["--kind"]):
-        found["simulate",] += handtrace("simulate", "--kind", kind, "--help", **FAST).stdout
-    return found
-
-
-def options_in(text):
-    """Each option's help, with its choices."""
-    found = {"--help": "", "--version": ""}
-    for name, about in re.findall(r"(?m)^  (--[\w-]+)(.*(?:\n {3,}.*)*)", text):
-        found[name] = f"{found.get(name, '')}\n{about}"
-    return found
-
-
-def choices(about):
-    return re.findall(r"(?m)^ {28}(\S+): ", about)
+def commands_under(parent):
+    return [
+        command for command in every_command() if f"{command} ".startswith(f"{parent} ".lstrip())
+    ]
 
 
 @cache
-def options_of(words):
-    """Of that command, or of all whose words begin so."""
-    return options_in("\n".join(t for each, t in helps().items() if each[: len(words)] == words))
+def options_under(parent):
+    """Each option of that command, or of all that begin so, with its choices."""
+    found = {"--help": [], "--version": []}
+    for command in commands_under(parent):
+        for name, choices in options_of(command).items():
+            found[name] = found.get(name, []) + choices
+    return found
 
 
 def faults_of_call(words):
     """`words` follow the program's name. They may name no command, or several as train|adapt."""
-    command = ()
-    while words and "\ncommands:\n" in helps()[command] and re.fullmatch(r"[a-z|]+", words[0]):
-        named = [(*command, name) for name in words.pop(0).split("|")]
-        if unknown := [each for each in named if each not in helps()]:
-            return [f"no command {each}" for each in unknown]
+    command = ""
+    while words and verbs_of(command) and re.fullmatch(r"[a-z|]+", words[0]):
+        named = words.pop(0).split("|")
+        if unknown := set(named) - {*verbs_of(command), "help"}:
+            return [f"no command {command} {verb}" for verb in unknown]
         if len(named) > 1:
             break
-        command = named[0]
-    faults, known = [], options_of(command)
-    for name, value in re.findall(r"(?<![\w-])(--[a-z][\w-]*)(?: ([a-z][\w-]*))?", " ".join(words)):
+        if named != ["help"]:
+            command = f"{command} {named[0]}".strip()
+    faults, known, text = [], options_under(command), " ".join(words)
+    for name, value in re.findall(r"(?<![\w-])(--[a-z][\w-]*)(?: ([a-z][\w-]*)(?![\w,+-]))?", text):
         if name not in known:
             faults.append(f"no option {name}")
-        elif value and choices(known[name]) and value not in choices(known[name]):
+        elif value and known[name] and value not in known[name] + ["all"]:
             faults.append(f"no choice {value} of {name}")
     return faults
 
@@ -77,7 +60,7 @@ def faults_of(span):
         return faults_of_dev(*rest)
     if first in ("handtrace", "build/handtrace"):
         return faults_of_call(rest)
-    if first.startswith("--") or (first,) in helps():
+    if first.startswith("--") or first in verbs_of(""):
         return faults_of_call([first, *rest])
     return []
 
@@ -108,8 +91,8 @@ def test_the_page_of_commands_lists_them_all():
     listed = set()
     for span in spans("commands"):
         first, verbs, *_ = span.split() + [""]
-        listed |= {(first,), *((first, verb) for verb in verbs.split("|"))}
-    assert set(helps()) - listed == {()}
+        listed |= {first, *(f"{first} {verb}" for verb in verbs.split("|"))}
+    assert {command.partition(" --kind")[0] for command in every_command()} <= listed
 
 
 def test_defaults_in_tables_are_those_of_the_help():
@@ -123,8 +106,11 @@ def test_defaults_in_tables_are_those_of_the_help():
         and re.fullmatch(NUMBER, row[table[0].index("default")])
     ]
 
+    helps = "".join(map(help_of, every_command()))
+
     def differs(name, value):
-        true = re.findall(rf"\(default\s+({NUMBER})\)", options_of(())[name])
+        about = " ".join(re.findall(rf"(?m)^  {name} .*(?:\n {{3,}}.*)*", helps))
+        true = re.findall(rf"\(default\s+({NUMBER})\)", about)
         return true and value not in map(float, true)
 
     assert len(stated) > 30 and not [each for each in stated if differs(*each[1:])]
