@@ -13,7 +13,8 @@ namespace {
 
 using Points = std::vector<cv::Point2f>;
 
-constexpr int SEARCH_SIDE = 480;
+// The least that the longer side is reduced to. Markers need more pixels than squares do.
+constexpr int CHESSBOARD_SIDE = 320, CHARUCO_SIDE = 480;
 
 // Callers run one picture to a thread.
 const bool single_threaded = (cv::setNumThreads(0), true);
@@ -162,7 +163,8 @@ int find_board(const ht_board *board, const ht_grey *grey, ht_mark *marks) noexc
         Points corners;
         std::vector<int> ids;
         int count = 0, factor = 1;
-        while (std::max(grey->width, grey->height) / (2 * factor) >= SEARCH_SIDE)
+        int least_side = board->marker > 0 ? CHARUCO_SIDE : CHESSBOARD_SIDE;
+        while (std::max(grey->width, grey->height) / (2 * factor) >= least_side)
             factor *= 2;
         for (; factor >= 1 && count == 0; factor /= 2)
             count = (board->marker > 0 ? find_charuco : find_chessboard)(*board, picture, factor,
