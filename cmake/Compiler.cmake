@@ -10,6 +10,8 @@ add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wundef -Wwrite-stri
     -Wfloat-conversion -fno-math-errno -fno-semantic-interposition
     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
 add_link_options(LINKER:--as-needed)
+# A release holds no trace of where it was built.
+add_compile_options($<$<CONFIG:Release>:-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=>)
 
 if(HANDTRACE_STRICT)
     add_compile_options(-Werror)

@@ -37,3 +37,12 @@ write_basic_package_version_file(CMakeFiles/handtrace-config-version.cmake
 install(EXPORT handtrace NAMESPACE handtrace:: FILE handtrace-config.cmake DESTINATION ${package})
 install(FILES ${PROJECT_BINARY_DIR}/CMakeFiles/handtrace-config-version.cmake
     DESTINATION ${package})
+
+add_custom_command(OUTPUT handtrace.1 DEPENDS handtrace VERBATIM
+    COMMAND handtrace --manual > handtrace.1)
+add_custom_target(manual ALL DEPENDS handtrace.1)
+install(FILES ${PROJECT_BINARY_DIR}/handtrace.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES packaging/completion.bash RENAME handtrace
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN __pycache__ EXCLUDE)

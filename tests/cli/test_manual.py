@@ -8,6 +8,7 @@ import subprocess
 import pytest
 from commands import every_command, help_of, options_of, verbs_of
 from program import PROGRAM, ROOT, handtrace, run_checked
+from studies import FAST
 
 
 def test_the_manual_renders_every_command_option_and_example():
@@ -34,7 +35,7 @@ def test_every_verb_and_option_is_offered():
     for parent in ["", *filter(verbs_of, verbs_of(""))]:
         assert handtrace("--complete", *parent.split(), "").stdout.split() == verbs_of(parent)
     for command in every_command():
-        offers = handtrace("--complete", *command.split(), "--").stdout.split()
+        offers = handtrace("--complete", *command.split(), "--", **FAST).stdout.split()
         assert offers == [*options_of(command), "--help"]
 
 

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from commands import every_command, help_of, options_of
 from program import PROGRAM, handtrace
-from studies import files_in, study_rows, write_study
+from studies import FAST, files_in, study_rows, write_study
 
 
 @pytest.mark.parametrize("command", ["run", "track", "smooth", "features", "classify"])
@@ -56,7 +56,7 @@ def test_every_command_suggests_the_option_that_was_meant():
     for command in every_command():
         option = max(options_of(command), key=len)
         slip = option[:4] + option[5:]
-        assert f"mean '{option[2:]}'?" in handtrace(*command.split(), slip, expect=2).stderr
+        assert f"mean '{option[2:]}'?" in handtrace(*command.split(), slip, expect=2, **FAST).stderr
 
 
 def test_help_may_come_before_the_command():

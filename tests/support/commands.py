@@ -4,11 +4,12 @@ import re
 from functools import cache
 
 from program import handtrace
+from studies import FAST
 
 
 @cache
 def help_of(command):
-    return handtrace(*command.split(), "--help").stdout
+    return handtrace(*command.split(), "--help", **FAST).stdout
 
 
 def verbs_of(command):
