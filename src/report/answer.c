@@ -157,7 +157,9 @@ static void warn_of_blocks(GArray *answer, const ht_evaluation *evaluation) {
              "The table has the conditions in blocks, too few to shuffle whole. If the trials were "
              "made in that order, p is too small, and what differs may be only the blocks%s. If "
              "the table was merely sorted, put its rows in the order of the trials.",
-             evaluation->design == HT_DESIGN_ONE_GROUP ? "" : "; the tests under Effects allow for that");
+             evaluation->design == HT_DESIGN_ONE_GROUP
+                 ? ""
+                 : "; the tests under Effects allow for that");
 }
 
 static void say_told_apart(GArray *answer, const ht_overview *overview, const char *of_label) {

@@ -132,7 +132,8 @@ static void say_permutations(ht_prose *prose, const ht_evaluation *evaluation, c
                                                             : "among the",
            unit, ht_cite(prose, HT_WORK_OJALA));
     if (ht_assumes_interleaving(evaluation))
-        ht_say(prose, "This assumes that the conditions were interleaved, though the table lists them in blocks. ");
+        ht_say(prose, "This assumes that the conditions were interleaved, though the table lists "
+                      "them in blocks. ");
     ht_say(prose, "A sequential rule (after %s) ended the test at %s",
            ht_cite(prose, HT_WORK_BESAG),
            ht_counted((size_t)evaluation->permutations, "permutation").text);

@@ -52,7 +52,8 @@ GString *ht_report_page(const ht_report_input *input) {
     g_autoptr(ht_overview) overview = ht_overview_new(input);
     g_autoptr(GString) summary = summarise(overview);
     g_autoptr(GArray) answer = ht_answer_new(overview);
-    bool found = input->evaluation && input->evaluation->verdict == HT_VERDICT_TOLD_APART && !ht_assumes_interleaving(input->evaluation);
+    bool found = input->evaluation && input->evaluation->verdict == HT_VERDICT_TOLD_APART &&
+                 !ht_assumes_interleaving(input->evaluation);
     GString *page = ht_page_begin(input->title ? input->title : "Study", input->simulated,
                                   summary->str, answer, found);
     return append_sections(page, overview);

@@ -41,7 +41,8 @@ static json_t *classification_record(const ht_results *results) {
                      "p_value", ht_number_record(evaluation->p_value), "best_model",
                      evaluation->models[evaluation->best_model].name, "best_transform",
                      evaluation->models[evaluation->best_model].chain.name, "folds",
-                     evaluation->fold_count, "features", features, "assumes_interleaving", ht_assumes_interleaving(evaluation) ? json_true() : NULL);
+                     evaluation->fold_count, "features", features, "assumes_interleaving",
+                     ht_assumes_interleaving(evaluation) ? json_true() : NULL);
 }
 
 json_t *ht_results_record(const ht_results *results, const char *answer) {
