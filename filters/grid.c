@@ -8,10 +8,11 @@
 /* The share of a step by which times that count as even may be off. */
 static const double EVEN_ENOUGH = 1e-6;
 
-static bool is_even(const ht_stretch *stretch, double step) {
+bool ht_stretch_is_even(const ht_stretch *stretch, double tolerance) {
     const double *time = stretch->time_seconds;
+    double step = (time[stretch->count - 1] - time[0]) / (double)(stretch->count - 1);
     for (ptrdiff_t i = 0; i < (ptrdiff_t)stretch->count; i++)
-        if (fabs(time[i] - time[0] - (double)i * step) > EVEN_ENOUGH * step)
+        if (fabs(time[i] - time[0] - (double)i * step) > tolerance * step)
             return false;
     return true;
 }
@@ -63,7 +64,7 @@ void ht_grid_apply(const ht_stretch *stretch, ht_grid_filter filter,
                    const ht_smooth_settings *settings) {
     const double *time = stretch->time_seconds;
     double seconds = time[stretch->count - 1] - time[0];
-    bool even = is_even(stretch, seconds / (double)(stretch->count - 1));
+    bool even = ht_stretch_is_even(stretch, EVEN_ENOUGH);
     size_t count = even ? stretch->count : ht_count_times(time, stretch->count);
     ht_grid grid = {count, stretch->axes, .step_seconds = seconds / (double)(count - 1)};
     g_autofree double *memory = even ? NULL : g_new(double, 2 * count * grid.axes);

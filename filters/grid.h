@@ -15,6 +15,9 @@ typedef struct {
 
 typedef void (*ht_grid_filter)(const ht_grid *grid, const ht_smooth_settings *settings);
 
+/* Whether no time is off an even clock by more than this share of a step. */
+bool ht_stretch_is_even(const ht_stretch *stretch, double tolerance);
+
 /* Uneven samples are interpolated onto a grid with a point for each distinct time, and the results
  * are interpolated back. Even ones are filtered where they are. */
 void ht_grid_apply(const ht_stretch *stretch, ht_grid_filter filter,

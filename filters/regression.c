@@ -4,11 +4,15 @@
  *
  * The velocity is the parabola's slope in both. In a symmetric window that is the line's slope too;
  * at an edge or on uneven times the line's slope belongs to the window's centre of weight, not to
- * the sample. */
+ * the sample.
+ *
+ * On an even clock all inner windows have the same weights, so there the fit is a convolution. */
 #include "filters/regression.h"
 
 #include "core/order.h"
+#include "filters/convolution_kernels.h"
 #include "filters/derivative.h"
+#include "filters/grid.h"
 #include "filters/regression_kernels.h"
 
 #include <math.h>
@@ -16,6 +20,14 @@
 
 /* A window that must hold a sample reaches this far past it, which gives it a weight of 0.07. */
 static const double REACH_PAST = 1.2;
+
+/* Of a step: no more than the rounding of an hour's times. */
+static const double EVEN_ENOUGH = 1e-9;
+
+enum {
+    MOST_FOLDED_STEPS = 512, /* to each side; wider windows have their own short cut */
+    FEWEST_FOLDED_WINDOWS = 20,
+};
 
 /* At an edge the window keeps its length and slides inwards. */
 static void radii_by_time(const double *time, size_t count, double window_seconds, double *radius) {
@@ -99,7 +111,7 @@ static void refit_axis(const ht_regression_kernels *kernels, ht_regression regre
     }
 }
 
-static void regress(const ht_stretch *stretch, const ht_smooth_settings *settings, int degree) {
+static void fit_each(const ht_stretch *stretch, const ht_smooth_settings *settings, int degree) {
     size_t count = stretch->count;
     g_autofree double *radius = g_new(double, count);
     bool by_time = isnan(settings->window_fraction);
@@ -119,6 +131,73 @@ static void regress(const ht_stretch *stretch, const ht_smooth_settings *setting
     kernels->fit(&regression);
     for (int axis = 0; settings->robust_passes > 0 && axis < stretch->axes; axis++)
         refit_axis(kernels, regression, axis, settings->robust_passes);
+}
+
+/* As the kernel `fold` takes them, for a window that reaches `radius` steps. */
+static void weigh_evenly(double radius, double step_seconds, int degree, double *levels,
+                         double *slopes) {
+    size_t half = (size_t)radius;
+    double mass = 1, second = 0, fourth = 0;
+    for (size_t k = 0; k < half; k++) {
+        double steps = (double)k + 1;
+        levels[k] = pow(1 - pow(steps / radius, 3), 3);
+        mass += 2 * levels[k];
+        second += 2 * levels[k] * steps * steps;
+        fourth += 2 * levels[k] * pow(steps, 4);
+    }
+    double bend = degree == 2 ? second / fourth : 0;
+    for (size_t k = 0; k < half; k++) {
+        double steps = (double)k + 1;
+        slopes[k] = levels[k] * steps / (second * step_seconds);
+        levels[k] *= (1 - bend * steps * steps) / (mass - bend * second);
+    }
+}
+
+/* Fits a copy of `count` samples from `first` on. The caller frees it. */
+static ht_motion *fit_copy(const ht_stretch *stretch, size_t first, size_t count,
+                           const ht_smooth_settings *settings, int degree) {
+    ht_motion *copy = ht_motion_new(count, stretch->axes);
+    ht_stretch part = {count, stretch->axes, .time_seconds = stretch->time_seconds + first};
+    for (int axis = 0; axis < stretch->axes; axis++) {
+        part.position[axis] =
+            memcpy(copy->position[axis], stretch->position[axis] + first, count * sizeof(double));
+        part.velocity[axis] = copy->velocity[axis];
+    }
+    fit_each(&part, settings, degree);
+    return copy;
+}
+
+static void fit_evenly(const ht_stretch *stretch, const ht_smooth_settings *settings, int degree,
+                       double radius, double step_seconds) {
+    double levels[MOST_FOLDED_STEPS], slopes[MOST_FOLDED_STEPS];
+    weigh_evenly(radius, step_seconds, degree, levels, slopes);
+    size_t count = stretch->count, edge = (size_t)radius + 1, bytes = edge * sizeof(double);
+    g_autoptr(ht_motion) start = fit_copy(stretch, 0, 3 * edge, settings, degree);
+    g_autoptr(ht_motion) end = fit_copy(stretch, count - 3 * edge, 3 * edge, settings, degree);
+    g_autofree double *measured = g_new(double, count);
+    for (int axis = 0; axis < stretch->axes; axis++) {
+        double *position = stretch->position[axis], *velocity = stretch->velocity[axis];
+        memcpy(measured, position, count * sizeof *measured);
+        HT_SELECT_KERNELS(ht_convolution_kernel_table, ht_cpu_best_isa())
+            ->fold(levels, slopes, edge - 1, measured + edge, count - 2 * edge, position + edge,
+                   velocity + edge);
+        memcpy(position, start->position[axis], bytes);
+        memcpy(velocity, start->velocity[axis], bytes);
+        memcpy(position + count - edge, end->position[axis] + 2 * edge, bytes);
+        memcpy(velocity + count - edge, end->velocity[axis] + 2 * edge, bytes);
+    }
+}
+
+static void regress(const ht_stretch *stretch, const ht_smooth_settings *settings, int degree) {
+    const double *time = stretch->time_seconds;
+    double step = (time[stretch->count - 1] - time[0]) / (double)(stretch->count - 1);
+    double radius = settings->window_ms / 2000 / step;
+    if (isnan(settings->window_fraction) && settings->robust_passes == 0 && radius > REACH_PAST &&
+        radius < MOST_FOLDED_STEPS && (double)stretch->count > FEWEST_FOLDED_WINDOWS * 2 * radius &&
+        ht_stretch_is_even(stretch, EVEN_ENOUGH))
+        fit_evenly(stretch, settings, degree, radius, step);
+    else
+        fit_each(stretch, settings, degree);
 }
 
 void ht_lowess(const ht_stretch *stretch, const ht_smooth_settings *settings) {

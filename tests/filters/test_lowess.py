@@ -69,3 +69,20 @@ def test_the_recipe_of_the_thesis_smooths_the_speed_again(tmp_path):
     speed = fit(np.hypot(*(np.gradient(fit(table[axis]), table.t) for axis in "xy")))
     np.testing.assert_allclose(result.speed, speed, atol=1e-6)
     np.testing.assert_allclose(result.acceleration, np.gradient(speed, table.t), atol=1e-4)
+
+
+@pytest.mark.parametrize("name, degree", [("lowess", 1), ("loess", 2)])
+@pytest.mark.parametrize("window", [5.5, 9, 80, 101])
+def test_a_long_even_recording_agrees_with_numpy(tmp_path, name, degree, window):
+    table = simulate(1100, "even")
+    table.loc[500:700, ["x", "y"]] = 0.1
+    result = smooth(tmp_path, table, "--filter", name, "--window", window, "--keep-spikes")
+    t, seconds = table.t.to_numpy(), window / 1000
+    for row in [*range(0, 32), *range(40, 1060, 37), *range(1068, 1100)]:
+        radius = max(seconds / 2, seconds - min(t[row] - t[0], t[-1] - t[row]))
+        roots = np.clip(1 - np.abs((t - t[row]) / radius) ** 3, 0, 1) ** 1.5
+        place = np.polyfit(t - t[row], table.x, degree, w=roots)[-1]
+        slope = np.polyfit(t - t[row], table.y, 2, w=roots)[-2]
+        assert result.x[row] == pytest.approx(place, abs=1e-8)
+        assert result.vy[row] == pytest.approx(slope, abs=1e-6)
+    assert (result.speed[530:670] == 0).all()
