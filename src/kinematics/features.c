@@ -5,24 +5,18 @@
 #include "kinematics/vectors.h"
 
 typedef struct {
-    double mean, median;
-    size_t least, greatest; /* the earliest, of equals */
+    double mean, median, least, greatest;
 } summary;
 
 /* Leaves the values, reordered, in `scratch`. */
 static summary summarise(const double *values, size_t count, double *scratch) {
-    summary result = {0};
-    double sum = 0;
+    double sum = 0, least = values[0], greatest = values[0];
     for (size_t i = 0; i < count; i++) {
         sum += scratch[i] = values[i];
-        if (values[i] < values[result.least])
-            result.least = i;
-        if (values[i] > values[result.greatest])
-            result.greatest = i;
+        least = MIN(values[i], least);
+        greatest = MAX(values[i], greatest);
     }
-    result.mean = sum / (double)count;
-    result.median = ht_quantile(scratch, count, 0.5);
-    return result;
+    return (summary){sum / (double)count, ht_quantile(scratch, count, 0.5), least, greatest};
 }
 
 static double greatest_of(const double *values, size_t count) {
@@ -72,12 +66,15 @@ static void measure_speed(const ht_motion *motion, size_t first, size_t count, d
                           ht_feature_values *out) {
     const double *speed = motion->speed + first;
     summary whole = summarise(speed, count, scratch);
+    size_t peak = 0;
+    while (speed[peak] < whole.greatest)
+        peak++;
     out->meanVel = whole.mean;
     out->medianVel = whole.median;
-    out->minVel = speed[whole.least];
-    out->maxVel = speed[whole.greatest];
-    out->peakVelX = motion->position[0][first + whole.greatest];
-    out->peakVelY = motion->position[1][first + whole.greatest];
+    out->minVel = whole.least;
+    out->maxVel = whole.greatest;
+    out->peakVelX = motion->position[0][first + peak];
+    out->peakVelY = motion->position[1][first + peak];
     out->peakVelX1stHalf = greatest_of(speed, count / 2);
     out->peakVelX2ndHalf = greatest_of(speed + count / 2, count - count / 2);
 }
@@ -114,14 +111,14 @@ static void measure_acceleration(const double *acceleration, size_t count, doubl
         squares += (acceleration[i] - whole.mean) * (acceleration[i] - whole.mean);
     out->meanAcc = whole.mean;
     out->medianAcc = whole.median;
-    out->minAcc = acceleration[whole.least];
-    out->maxAcc = acceleration[whole.greatest];
+    out->minAcc = whole.least;
+    out->maxAcc = whole.greatest;
     out->accStd = sqrt(squares / (double)count);
     out->acc25 = ht_quantile(scratch, count, 0.25);
     out->acc75 = ht_quantile(scratch, count, 0.75);
     out->accNumOfPeaks = ht_count_peaks(acceleration, count, 0.05 * (out->maxAcc - out->minAcc));
-    out->maxAcc1stHalf = acceleration[early.greatest];
-    out->maxAcc2ndHalf = acceleration[half + late.greatest];
+    out->maxAcc1stHalf = early.greatest;
+    out->maxAcc2ndHalf = late.greatest;
     out->meanAcc1stHalf = early.mean;
     out->meanAcc2ndHalf = late.mean;
     out->medianAcc1stHalf = early.median;
