@@ -26,6 +26,11 @@ SIZES = [(50, 0.2), (500, 0.08), (500, 0.5), (2000, 0.5), (10000, 0.5), (20000, 
 SECTIONS = signal.butter(2, 10, fs=500, output="sos")
 WEIGHTS = signal.firwin(101, 10, fs=500)
 
+LOWESS_IN_R = """d <- matrix(readBin(commandArgs(TRUE), 'double', 1e6), ncol = 3)
+calls <- 2e5 / nrow(d)
+work <- function() for (i in 1:calls) for (y in 2:3) lowess(d[, 1], d[, y], 40 / nrow(d), 0, 0)
+cat(min(replicate(3, sum(system.time(work())[1:2]))) / calls)"""
+
 PEER_SCRIPT = """
 import sys, pandas
 from statsmodels.nonparametric.smoothers_lowess import lowess
@@ -66,6 +71,16 @@ def library_rows(folder: Path) -> Iterator[list[object]]:
             case = [count, round(count * share), "even" if even else "uneven", passes]
             times = [f"{ours * 1e3:.4f}", f"{peer * 1e3:.1f}", f"{peer / ours:.0f}x"]
             yield [*case, *times, f"{difference:.0e}"]
+
+
+def r_rows(folder: Path) -> Iterator[list[object]]:
+    file = folder / "series.bin"
+    for count, even in [(500, True), (500, False), (20000, True), (20000, False)]:
+        simulate(count, even).tofile(file)
+        peer = float(run("Rscript", "-e", LOWESS_IN_R, file))
+        ours = float(run(BUILD / "bench" / "smoothing", file).split()[0])
+        times = [f"{ours * 1e3:.3f}", f"{peer * 1e3:.2f}", f"{peer / ours:.1f}x"]
+        yield [count, "even" if even else "uneven", *times]
 
 
 def savgol(path: Array) -> tuple[Array, Array]:
@@ -149,6 +164,11 @@ def main() -> None:
             "LOWESS in the library, CPU time",
             ["samples", "window", "times", "robustness passes", *timings, "largest difference"],
             library_rows(Path(folder)),
+        )
+        print_table(
+            "The default smoothing, whole, beside R's lowess over 40 samples, CPU time",
+            ["samples", "times", "handtrace, ms", "R, ms", "ratio"],
+            r_rows(Path(folder)),
         )
         print_table(
             "LOWESS from CSV to CSV, with start-up",

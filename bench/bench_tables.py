@@ -1,4 +1,4 @@
-"""Reading and writing tables of samples, beside pandas; and a study on one worker and on two."""
+"""Reading and writing tables of samples, beside pandas and R's data.table."""
 
 import gzip
 import sys
@@ -10,6 +10,13 @@ from typing import Callable
 import numpy
 import pandas
 from measure import BUILD, PROGRAM, SHARED, print_table, run
+
+DATA_TABLE = """library(data.table); setDTthreads(1); path <- commandArgs(TRUE)
+wanted <- c('participant', 'trial', 't', 'x', 'y', 'index_tip_x', 'index_tip_y')
+wanted <- intersect(names(fread(path, nrows = 0)), wanted)
+best <- function(work) min(replicate(3, sum(system.time(work())[1:2])))
+d <- fread(path, select = wanted)
+cat(best(function() fread(path, select = wanted)), best(function() fwrite(d, '/dev/null')))"""
 
 
 def simulated_samples(rows: int) -> pandas.DataFrame:
@@ -55,6 +62,12 @@ def library_row(path: Path) -> list[str]:
     return [path.name, str(len(frame)), *beside(read, peer_read), *beside(write, peer_write)]
 
 
+def data_table_row(path: Path) -> list[str]:
+    read, write = map(float, run(BUILD / "bench" / "tables", path).split())
+    peer_read, peer_write = map(float, run("Rscript", "-e", DATA_TABLE, path).split())
+    return [path.name, *beside(read, peer_read), *beside(write, peer_write)]
+
+
 def workbook_row(folder: Path, rows: int) -> list[str]:
     path = folder / f"{rows}.xlsx"
     simulated_samples(rows).to_excel(path, index=False, engine="xlsxwriter")
@@ -77,6 +90,11 @@ def main() -> None:
             "Tables through the library, CPU time (pandas reads the same columns)",
             ["file", "rows", "read, ms", "pandas", "ratio", "write, ms", "pandas", "ratio"],
             map(library_row, files),
+        )
+        print_table(
+            "The same beside R's data.table, on one thread",
+            ["file", "read, ms", "fread", "ratio", "write, ms", "fwrite", "ratio"],
+            (data_table_row(path) for path in files[1:] if path.suffix == ".csv"),
         )
         print_table(
             "Workbooks through the library, CPU time (pandas reads them with openpyxl)",
