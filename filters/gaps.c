@@ -3,23 +3,13 @@
  * would cut the peak off a fast reach. */
 #include "filters/gaps.h"
 
-#include "core/order.h"
+#include "core/steps.h"
 
 #include <string.h>
 
 static const double DEFAULT_MAX_GAP_SECONDS = 0.05;
 /* A step this many times the usual one has lost a row; a shorter one is an unsteady clock. */
 static const double SKIPPING_STEP = 1.75;
-
-static double usual_step(const ht_series *series) {
-    g_autofree double *steps = g_new(double, series->count);
-    size_t count = 0;
-    for (size_t i = 1; i < series->count; i++) {
-        steps[count] = series->time_seconds[i] - series->time_seconds[i - 1];
-        count += steps[count] > 0;
-    }
-    return count ? ht_quantile(steps, count, 0.5) : 0;
-}
 
 typedef struct {
     double step, max_gap;
@@ -81,7 +71,7 @@ double ht_gaps_longest_bridged(double max_gap_seconds, double step_seconds) {
 }
 
 ht_motion *ht_gaps_mark(const ht_series *series, double max_gap_seconds, bool fill_rows) {
-    gap_rule rule = {.step = usual_step(series)};
+    gap_rule rule = {.step = ht_median_step(series->time_seconds, series->count)};
     rule.max_gap = ht_gaps_longest_bridged(max_gap_seconds, rule.step);
     size_t long_gaps = 0, skipped = 0, first_skip = next_skip(series, 0, rule);
     for (size_t row = first_skip; row < series->count; row = next_skip(series, row, rule)) {

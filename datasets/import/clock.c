@@ -3,7 +3,7 @@
  * every time to within that time's rounding. */
 #include "datasets/import/clock.h"
 
-#include "core/order.h"
+#include "core/steps.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -59,22 +59,6 @@ static double fit_rate(const ht_stamp *stamps, size_t count, const double *ticks
     return period > 0 && isfinite(1 / period) ? 1 / period : NAN;
 }
 
-/* The mean of the steps that are neither repeats nor gaps. Uses `scratch`. */
-static double usual_step(const ht_stamp *stamps, size_t count, double *scratch, size_t *gaps) {
-    size_t steps = 0, usual = 0;
-    for (size_t i = 1; i < count; i++)
-        if (stamps[i].seconds > stamps[i - 1].seconds)
-            scratch[steps++] = stamps[i].seconds - stamps[i - 1].seconds;
-    double median = ht_quantile(scratch, steps, 0.5), sum = 0;
-    for (size_t i = 0; i < steps; i++)
-        if (scratch[i] < 1.6 * median) {
-            sum += scratch[i];
-            usual++;
-        }
-    *gaps = steps - usual;
-    return sum / (double)usual;
-}
-
 double ht_clock_find_rate(const ht_stamp *stamps, size_t count, double *ticks) {
     if (count < 2)
         return NAN;
@@ -83,8 +67,11 @@ double ht_clock_find_rate(const ht_stamp *stamps, size_t count, double *ticks) {
             ticks[i] = stamps[i].frame - stamps[0].frame;
         return fit_rate(stamps, count, ticks);
     }
-    size_t gaps = 0;
-    double step = usual_step(stamps, count, ticks, &gaps);
+    for (size_t i = 0; i < count; i++)
+        ticks[i] = stamps[i].seconds;
+    ht_usual_step usual = ht_usual_step_of(ticks, count, 0, 1.6);
+    size_t gaps = usual.unusual_count;
+    double step = usual.mean > 0 ? usual.mean : NAN;
     for (size_t i = 0; i < count; i++)
         ticks[i] = (double)i;
     /* Rounding can double a step again and again; one or two doubled steps are absent rows. */

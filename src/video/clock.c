@@ -2,7 +2,7 @@
  * stamps, rescaled if a tag says that they are for slow playback; the rate that the file states. */
 #include "video/clock.h"
 
-#include "core/order.h"
+#include "core/steps.h"
 #include "datasets/timestamps.h"
 #include "video/unround.h"
 
@@ -10,19 +10,7 @@
 
 /* The mean of the steps near the median, so that neither gaps nor jitter move it. */
 static double usual_step(const double *seconds, int count) {
-    size_t step_count = (size_t)count - 1;
-    g_autofree double *steps = g_new(double, step_count);
-    for (size_t i = 0; i < step_count; i++)
-        steps[i] = seconds[i + 1] - seconds[i];
-    double median = ht_quantile(steps, step_count, 0.5), sum = 0;
-    int near = 0;
-    for (size_t i = 0; i < step_count; i++) {
-        if (fabs(steps[i] - median) < 0.3 * median) {
-            sum += steps[i];
-            near++;
-        }
-    }
-    return near > 0 ? sum / near : median;
+    return ht_usual_step_of(seconds, (size_t)count, 0.7, 1.3).mean;
 }
 
 static void make_first_step_usual(double *seconds, int count, double most_steps) {
