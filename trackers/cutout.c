@@ -3,6 +3,8 @@
  * not add up from frame to frame; the gain takes up mains flicker. */
 #include "trackers/cutout.h"
 
+#include "core/small_solve.h"
+
 static const double SAMPLES_PER_TARGET = 48;
 /* Colour differences are smaller than brightness differences, and steadier. */
 static const float COLOUR_GAIN = 2;
@@ -97,27 +99,6 @@ static double guess_gain(const ht_cutout *cutout, double last_gain) {
     return CLAMP(gain, last_gain / LARGEST_GAIN_JUMP, last_gain * LARGEST_GAIN_JUMP);
 }
 
-/* Cholesky's method, with the right-hand side eliminated as a last row. */
-static bool solve(ht_normal_equations *equations, double step[HT_UNKNOWNS]) {
-    double(*at)[HT_UNKNOWNS] = equations->at;
-    for (int row = 0; row <= HT_UNKNOWNS; row++)
-        for (int column = 0; column <= row && column < HT_UNKNOWNS; column++) {
-            double rest = at[row][column];
-            for (int k = 0; k < column; k++)
-                rest -= at[row][k] * at[column][k];
-            if (column == row && !(rest > 0))
-                return false;
-            at[row][column] = column == row ? sqrt(rest) : rest / at[column][column];
-        }
-    for (int row = HT_UNKNOWNS - 1; row >= 0; row--) {
-        double rest = at[HT_UNKNOWNS][row];
-        for (int k = row + 1; k < HT_UNKNOWNS; k++)
-            rest -= at[k][row] * step[k];
-        step[row] = rest / at[row][row];
-    }
-    return true;
-}
-
 /* Lays the model on the shot, and sums the equations for a better fit. Gives the present misfit. */
 static double linearise(ht_cutout *cutout, double gain, const ht_patch *support, double widening,
                         ht_normal_equations *equations) {
@@ -146,8 +127,8 @@ static bool take_step(const ht_cutout *cutout, ht_normal_equations *equations, p
         equations->at[k][k] += stiffness;
         equations->at[HT_UNKNOWNS][k] -= stiffness * held->strayed[k];
     }
-    double step[HT_UNKNOWNS];
-    if (!solve(equations, step))
+    double *step = equations->at[HT_UNKNOWNS];
+    if (!ht_solve_small((double *)equations->at, HT_UNKNOWNS, HT_UNKNOWNS, step))
         return false;
     for (int k = 0; k < HT_UNKNOWNS; k++)
         held->strayed[k] += step[k];

@@ -3,6 +3,8 @@
  * of those curves, each of which spans only its own piece, and no Jacobian is formed. */
 #include "kinematics/piece_fit.h"
 
+#include "core/small_solve.h"
+
 #include <string.h>
 
 /* The curves of a piece: its share of the way, and that share's derivatives. The first piece has
@@ -65,19 +67,6 @@ ht_piece_fitter *ht_piece_fitter_new(const ht_trace *trace) {
         fmax(fmin(SHORTEST_SECONDS, seconds / 3), SHORTEST_STEPS * seconds / trace->count);
     fitter->longest_seconds = 3 * seconds;
     return fitter;
-}
-
-static inline double sum_of_products(const double *a, const double *b, int first, int end) {
-    if (first >= end)
-        return 0;
-    double sums[4] = {0};
-    int i = first;
-    for (; i + 4 <= end; i += 4)
-        for (int lane = 0; lane < 4; lane++)
-            sums[lane] += a[i + lane] * b[i + lane];
-    for (; i < end; i++)
-        sums[0] += a[i] * b[i];
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
 static int bow_curve(int bow) {
@@ -158,10 +147,11 @@ static double evaluate(ht_piece_fitter *fitter, const ht_piece_fit *fit) {
                         fitter->curves + first_curve(i));
         subtract(fitter, &fitter->curves[first_curve(i)], fit->pieces[i].shift);
     }
-    double misfit = SKEW_PENALTY * sum_of_products(first->skew, first->skew, 0, HT_SKEWS);
+    double misfit = SKEW_PENALTY * ht_sum_of_products(first->skew, first->skew, 0, HT_SKEWS);
     misfit += BOW_PENALTY * squared_bow(first);
     for (int axis = 0; axis < trace->axes; axis++)
-        misfit += sum_of_products(fitter->residual[axis], fitter->residual[axis], 0, trace->count);
+        misfit +=
+            ht_sum_of_products(fitter->residual[axis], fitter->residual[axis], 0, trace->count);
     return misfit;
 }
 
@@ -219,11 +209,11 @@ static void multiply_curves(ht_piece_fitter *fitter, int count,
         const curve *a = &fitter->curves[i];
         for (int axis = 0; axis < fitter->trace->axes; axis++)
             with_residual[i][axis] =
-                sum_of_products(a->values, fitter->residual[axis], a->first, a->end);
+                ht_sum_of_products(a->values, fitter->residual[axis], a->first, a->end);
         for (int j = 0; j <= i; j++) {
             const curve *b = &fitter->curves[j];
-            fitter->products[i][j] = fitter->products[j][i] =
-                sum_of_products(a->values, b->values, MAX(a->first, b->first), MIN(a->end, b->end));
+            fitter->products[i][j] = fitter->products[j][i] = ht_sum_of_products(
+                a->values, b->values, MAX(a->first, b->first), MIN(a->end, b->end));
         }
     }
 }
@@ -256,24 +246,14 @@ static void linearise(ht_piece_fitter *fitter, ht_piece_fit *fit) {
     }
 }
 
-/* By Cholesky's method, keeping the diagonal's inverse. A parameter with no effect does not move.
- */
+/* A parameter with no effect does not move. */
 static void solve(ht_piece_fitter *fitter, double damping, double *change) {
-    int count = fitter->parameter_count;
-    for (int i = 0; i < count; i++) {
-        double *row = fitter->factor[i];
-        for (int j = 0; j < i; j++)
-            row[j] = (fitter->normal[i][j] - sum_of_products(row, fitter->factor[j], 0, j)) *
-                     fitter->factor[j][j];
-        double square = fitter->normal[i][i] * (1 + damping) - sum_of_products(row, row, 0, i);
-        row[i] = square > 0 ? 1 / sqrt(square) : 0;
-        change[i] = (fitter->descent[i] - sum_of_products(row, change, 0, i)) * row[i];
+    for (int i = 0; i < fitter->parameter_count; i++) {
+        memcpy(fitter->factor[i], fitter->normal[i], (size_t)i * sizeof(double));
+        fitter->factor[i][i] = fitter->normal[i][i] * (1 + damping);
+        change[i] = fitter->descent[i];
     }
-    for (int i = count - 1; i >= 0; i--) {
-        change[i] *= fitter->factor[i][i];
-        for (int j = 0; j < i; j++)
-            change[j] -= fitter->factor[i][j] * change[i];
-    }
+    ht_solve_small((double *)fitter->factor, MOST_PARAMETERS, fitter->parameter_count, change);
 }
 
 /* NaN if the speed falls by a tenth and rises again. */
@@ -376,10 +356,10 @@ double ht_piece_fit_propose(ht_piece_fitter *fitter, const ht_piece_fit *fit, ht
                               .duration_seconds = duration};
             curve line;
             draw_curves(trace, &tried, 1, false, &line);
-            double square = sum_of_products(line.values, line.values, line.first, line.end);
+            double square = ht_sum_of_products(line.values, line.values, line.first, line.end);
             for (int axis = 0; axis < trace->axes; axis++)
                 tried.shift[axis] =
-                    sum_of_products(line.values, fitter->residual[axis], line.first, line.end) /
+                    ht_sum_of_products(line.values, fitter->residual[axis], line.first, line.end) /
                     square;
             double gain = square * ht_dot3(tried.shift, tried.shift);
             if (gain > best && !would_be_opposed(trace, fit, &tried)) {
