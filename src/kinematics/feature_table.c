@@ -5,7 +5,7 @@
 #include <string.h>
 
 static const char LENGTH[] = "length", SPEED[] = "length/s", ACCELERATION[] = "length/s²";
-static const char ON_ORIGIN[] =
+const char HT_ON_ORIGIN[] =
     "depends on the origin, which without calibration is the picture's corner";
 static const char ON_NOISE[] = "grows with the noise, and so depends on the smoothing window";
 static const char ON_DETECTION[] =
@@ -26,10 +26,10 @@ static const struct {
     ht_feature feature;
     size_t offset;
 } features[] = {
-    FEATURE(startX, "first x", LENGTH, ON_ORIGIN),
-    FEATURE(endX, "last x", LENGTH, ON_ORIGIN),
-    FEATURE(startY, "first y", LENGTH, ON_ORIGIN),
-    FEATURE(endY, "last y", LENGTH, ON_ORIGIN),
+    FEATURE(startX, "first x", LENGTH, HT_ON_ORIGIN),
+    FEATURE(endX, "last x", LENGTH, HT_ON_ORIGIN),
+    FEATURE(startY, "first y", LENGTH, HT_ON_ORIGIN),
+    FEATURE(endY, "last y", LENGTH, HT_ON_ORIGIN),
     FEATURE(meanVel, "mean speed", SPEED, NULL),
     FEATURE(medianVel, "median speed", SPEED, NULL),
     FEATURE(meanAcc, "mean acceleration", ACCELERATION,
@@ -37,12 +37,12 @@ static const struct {
     FEATURE(medianAcc, "median acceleration", ACCELERATION, NULL),
     FEATURE(trajLength, "length of the path", LENGTH, NULL),
     FEATURE(trajDist, "distance from the first point to the last", LENGTH, NULL),
-    FEATURE(zeroCrossingX, "x of the sample nearest the X axis", LENGTH, ON_ORIGIN),
-    FEATURE(zeroCrossingY, "y of the sample nearest the X axis", LENGTH, ON_ORIGIN),
-    FEATURE(bendPointX, "least x", LENGTH, ON_ORIGIN),
-    FEATURE(bendPointY, "y of the sample with the least x", LENGTH, ON_ORIGIN),
+    FEATURE(zeroCrossingX, "x of the sample nearest the X axis", LENGTH, HT_ON_ORIGIN),
+    FEATURE(zeroCrossingY, "y of the sample nearest the X axis", LENGTH, HT_ON_ORIGIN),
+    FEATURE(bendPointX, "least x", LENGTH, HT_ON_ORIGIN),
+    FEATURE(bendPointY, "y of the sample with the least x", LENGTH, HT_ON_ORIGIN),
     FEATURE(angleOfTraj, "angle at the origin between the first point and the last", "degrees",
-            ON_ORIGIN),
+            HT_ON_ORIGIN),
     FEATURE(trajAngle, "angle between +X and the line from the first point to the last", "degrees",
             NULL),
     FEATURE(maxDist, "greatest distance from the straight path", LENGTH, NULL),
@@ -52,8 +52,8 @@ static const struct {
     FEATURE(minAcc, "most negative acceleration", ACCELERATION, NULL),
     FEATURE(maxAcc, "peak acceleration", ACCELERATION, NULL),
     FEATURE(bpVel, "speed at the sample with the least x", SPEED, NULL),
-    FEATURE(peakVelX, "x at peak speed", LENGTH, ON_ORIGIN),
-    FEATURE(peakVelY, "y at peak speed", LENGTH, ON_ORIGIN),
+    FEATURE(peakVelX, "x at peak speed", LENGTH, HT_ON_ORIGIN),
+    FEATURE(peakVelY, "y at peak speed", LENGTH, HT_ON_ORIGIN),
     FEATURE(maxAcc1stHalf, "peak acceleration in the first half", ACCELERATION, NULL),
     FEATURE(maxAcc2ndHalf, "peak acceleration in the second half", ACCELERATION, NULL),
     FEATURE(peakVelX1stHalf, "peak speed in the first half", SPEED, NULL),
@@ -102,11 +102,11 @@ static const struct {
     TARGET_FEATURE(endPointError, "distance from the last point to the target", LENGTH),
     TARGET_FEATURE(endPointOvershoot,
                    "how far past the target the movement ends; negative if short", LENGTH),
-    FEATURE(startZ, "first z", LENGTH, ON_ORIGIN),
-    FEATURE(endZ, "last z", LENGTH, ON_ORIGIN),
-    FEATURE(zeroCrossingZ, "z of the sample whose y is nearest 0", LENGTH, ON_ORIGIN),
-    FEATURE(bendPointZ, "z of the sample with the least x", LENGTH, ON_ORIGIN),
-    FEATURE(peakVelZ, "z at peak speed", LENGTH, ON_ORIGIN),
+    FEATURE(startZ, "first z", LENGTH, HT_ON_ORIGIN),
+    FEATURE(endZ, "last z", LENGTH, HT_ON_ORIGIN),
+    FEATURE(zeroCrossingZ, "z of the sample whose y is nearest 0", LENGTH, HT_ON_ORIGIN),
+    FEATURE(bendPointZ, "z of the sample with the least x", LENGTH, HT_ON_ORIGIN),
+    FEATURE(peakVelZ, "z at peak speed", LENGTH, HT_ON_ORIGIN),
     FEATURE(rangeZ, "greatest z less the least", LENGTH, NULL),
     FEATURE(maxDepthVel, "peak speed along z", SPEED, NULL),
     FEATURE(trajAngleZ, "angle between +Z and the line from the first point to the last", "degrees",

@@ -21,6 +21,9 @@ typedef struct {
     bool uses_disparity; /* so it differs by condition whatever the hand does, and is not tested */
 } ht_feature;
 
+/* The caution of the features that are positions. */
+extern const char HT_ON_ORIGIN[];
+
 typedef struct {
     const char *set;       /* "thesis", "extended" or "parallax"; each holds the one before */
     double probe_depth_mm; /* NaN until given, or settled by a study's plan */

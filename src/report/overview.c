@@ -114,7 +114,7 @@ const char *ht_caution(const ht_report_input *input, const ht_feature *feature) 
     if (!feature || !feature->caution)
         return NULL;
     /* Only of a video is it known where the origin lies. */
-    if (!input->in_video_pixels && g_str_has_prefix(feature->caution, "depends on the origin"))
+    if (!input->in_video_pixels && feature->caution == HT_ON_ORIGIN)
         return "depends on where the origin of the coordinates lies";
     return feature->caution;
 }
