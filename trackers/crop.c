@@ -11,24 +11,6 @@ double ht_crop_upright_angle(ht_place bottom, ht_place top) {
     return atan2(top.x - bottom.x, bottom.y - top.y);
 }
 
-static float unit_of_level(float level) {
-    return CLAMP(level, 0, 255) * (1.0F / 255);
-}
-
-/* By ITU-R BT.601. */
-static void store_rgb(const ht_picture *tile, int side, float *rgb) {
-    for (int row = 0; row < HT_PATCH_SIDE; row++)
-        for (int column = 0; column < HT_PATCH_SIDE; column++) {
-            int i = row * HT_PATCH_SIDE + column;
-            float brightness = tile->plane[0].at[i];
-            float blue = tile->plane[1].at[i], red = tile->plane[2].at[i];
-            float *pixel = rgb + 3 * (row * side + column);
-            pixel[0] = unit_of_level(brightness + 1.402F * red);
-            pixel[1] = unit_of_level(brightness - 0.344136F * blue - 0.714136F * red);
-            pixel[2] = unit_of_level(brightness + 1.772F * blue);
-        }
-}
-
 void ht_crop_cut(ht_shrinker *shrinker, const ht_frame *frame, ht_crop crop, int side, float *rgb) {
     const ht_patch_kernel_table *kernels = HT_SELECT_KERNELS(ht_patch_kernels, ht_cpu_best_isa());
     /* A sample blends two pixels each way. Shrinking just so far that none is skipped prevents
@@ -53,6 +35,6 @@ void ht_crop_cut(ht_shrinker *shrinker, const ht_frame *frame, ht_crop crop, int
                             (float)step_y};
             ht_picture tile;
             kernels->sample(&shrinker->shrunk, grid, &tile);
-            store_rgb(&tile, side, rgb + 3 * (top * side + left));
+            kernels->store_rgb(&tile, side, rgb + 3 * (top * side + left));
         }
 }

@@ -31,12 +31,15 @@ typedef struct {
 } ht_grid;
 
 typedef struct {
-    /* Each pixel of `small`, already shaped, becomes the mean of a square of `large`. */
-    void (*shrink)(const ht_image *large, int factor, ht_image *small);
+    /* Each pixel of `small`, already shaped, becomes the mean of a square of `large`, which is
+     * spoilt. */
+    void (*shrink)(ht_image *large, int factor, ht_image *small);
     /* Bilinear. The grid must lie inside the image, a pixel short of its right and lower edges. */
     void (*sample)(const ht_image *image, ht_grid grid, ht_picture *picture);
     /* Weights 1 2 1 along both axes, between samples `reach` apart; zero beyond the edges. */
     void (*blur)(ht_patch *patch, int reach);
+    /* As red, green and blue from 0 to 1, in an image whose rows have `width` pixels. */
+    void (*store_rgb)(const ht_picture *picture, int width, float *rgb);
 } ht_patch_kernel_table;
 
 HT_DECLARE_KERNELS(ht_patch_kernel_table, ht_patch_kernels);

@@ -2,7 +2,7 @@
 
 /* A large region is read and shrunk a band at a time, which keeps it in the processor's cache. */
 enum {
-    BAND_PX = 48
+    BAND_PX = 24
 };
 
 void ht_shrinker_reserve(ht_shrinker *shrinker, int side, int factor, int planes) {

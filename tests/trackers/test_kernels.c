@@ -35,14 +35,18 @@ static void random_image(ht_random *random, int width, int height, ht_image *ima
 static void shrinking_averages_squares(G_GNUC_UNUSED void **state) {
     ht_random random = ht_random_stream(1, 0);
     g_auto(ht_image) large = {0};
+    g_auto(ht_image) spoilt = {0};
     g_auto(ht_image) small = {0};
     FOR_EACH_ISA(isa)
-    for (int factor = 2; factor <= 5; factor++) {
-        random_image(&random, 37 * factor, 3 * factor, &large);
-        ht_image_shape(&small, 37, 3, 3);
-        HT_SELECT_KERNELS(ht_patch_kernels, isa)->shrink(&large, factor, &small);
-        for (int i = 0; i < 3 * 3 * 37; i++) {
-            int plane = i / 111, y = i / 37 % 3, x = i % 37;
+    for (int round = 0; round < 12; round++) {
+        int factor = 2 + round % 4, width = (int[]){3, 16, 37}[round / 4];
+        ht_random twin = random;
+        random_image(&random, width * factor, 3 * factor, &large);
+        random_image(&twin, width * factor, 3 * factor, &spoilt);
+        ht_image_shape(&small, width, 3, 3);
+        HT_SELECT_KERNELS(ht_patch_kernels, isa)->shrink(&spoilt, factor, &small);
+        for (int i = 0; i < 3 * 3 * width; i++) {
+            int plane = i / width / 3, y = i / width % 3, x = i % width;
             double sum = 0;
             for (int k = 0; k < factor * factor; k++)
                 sum +=

@@ -1,5 +1,6 @@
 #include "pipeline/clips/snapshot.h"
 
+#include "trackers/colour.h"
 #include "trackers/target.h"
 
 #include <string.h>
@@ -19,10 +20,6 @@ static void frame_the_points(ht_start_record *record, const ht_clip_info *clip) 
     record->picture_side_px = MAX(SIDE_IN_TARGETS * size_px, span_px + size_px);
 }
 
-static uint8_t level(float value) {
-    return (uint8_t)CLAMP(value + 0.5F, 0, 255);
-}
-
 /* Gives the number of bytes, which the caller frees with WebPFree. */
 static size_t encode(const ht_frame *frame, const ht_start_record *record, uint8_t **bytes) {
     ht_view view;
@@ -34,11 +31,10 @@ static size_t encode(const ht_frame *frame, const ht_start_record *record, uint8
     ht_view_clear(&view);
     uint8_t rgb[HT_PATCH_AREA][3];
     for (int i = 0; i < HT_PATCH_AREA; i++) {
-        float grey = picture.plane[0].at[i], blue = picture.plane[1].at[i],
-              red = picture.plane[2].at[i];
-        rgb[i][0] = level(grey + 1.402F * red);
-        rgb[i][1] = level(grey - 0.344F * blue - 0.714F * red);
-        rgb[i][2] = level(grey + 1.772F * blue);
+        float levels[3];
+        ht_picture_rgb(&picture, i, levels);
+        for (int colour = 0; colour < 3; colour++)
+            rgb[i][colour] = (uint8_t)ht_level_byte(levels[colour]);
     }
     return WebPEncodeRGB((uint8_t *)rgb, HT_PATCH_SIDE, HT_PATCH_SIDE, 3 * HT_PATCH_SIDE, QUALITY,
                          bytes);
