@@ -95,13 +95,9 @@ const ht_option ht_track_request_options[] = {
     {"box", "[NAME=]X,Y,W,H",
      "or a box around the target, by its top left corner; its centre is followed", HT_OPTION_CUSTOM,
      .parse = parse_boxes, .format = format_boxes},
-    {"start-frame", "N", "the first frame to track, counted from 0", HT_OPTION_INTEGER,
-     offsetof(ht_track_request, start_frame), .minimum = 0, .maximum = G_MAXINT},
-    {"end-frame", "N", "the last frame to track (default: the clip's last)", HT_OPTION_INTEGER,
-     offsetof(ht_track_request, end_frame), .minimum = 0, .maximum = G_MAXINT},
-    {"point-frame", "N",
-     "the frame in which the point or box is given; tracking goes both ways from it (default: the "
-     "start frame)",
-     HT_OPTION_INTEGER, offsetof(ht_track_request, point_frame), .minimum = 0, .maximum = G_MAXINT},
+    HT_FRAME_RANGE_OPTIONS(0),
+    HT_FRAME_OPTION(0, "point-frame", point_frame,
+                    "the frame in which the point or box is given; tracking goes both ways from it "
+                    "(default: the start frame)"),
     {0},
 };

@@ -4,7 +4,7 @@
 
 static bool check_order(const ht_frame_source *source, const ht_track_request *request,
                         int64_t given, ht_error *error) {
-    int64_t last = request->end_frame < 0 ? INT64_MAX : request->end_frame;
+    int64_t last = ht_request_last_frame(request);
     if (last < request->start_frame)
         return ht_fail_usage(error, "%s: the end frame, %d, is before the start frame; swap them",
                              source->name, request->end_frame);
@@ -39,7 +39,7 @@ static void note_early_end(const ht_frame_source *source, const ht_track_request
 
 bool ht_track_check_frames(ht_frame_source *source, const ht_track_request *request,
                            const ht_progress *progress, ht_error *error) {
-    int64_t given = request->point_frame < 0 ? request->start_frame : request->point_frame;
+    int64_t given = ht_request_given_frame(request);
     if (!check_order(source, request, given, error) || !source->seek(source, given, error))
         return false;
     note_early_end(source, request, progress);
@@ -51,8 +51,8 @@ bool ht_track(ht_frame_source *source, const ht_track_request *request,
               ht_error *error) {
     const ht_tracker_type *type = ht_tracker_type_for(settings, request);
     int64_t first = request->start_frame;
-    int64_t given = type->track || request->point_frame < 0 ? first : request->point_frame;
-    int64_t last = request->end_frame < 0 ? INT64_MAX : request->end_frame;
+    int64_t given = type->track ? first : ht_request_given_frame(request);
+    int64_t last = ht_request_last_frame(request);
     g_autoptr(ht_reel) reel = ht_reel_new(source);
     ht_passage passage = {source,
                           request,

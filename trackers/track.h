@@ -47,6 +47,28 @@ typedef struct {
 ht_track_request ht_track_request_defaults(void);
 extern const ht_option ht_track_request_options[];
 
+/* Two of those options, for a table whose settings hold a request at `offset`. */
+#define HT_FRAME_OPTION(offset, name, member, help)                                                \
+    {                                                                                              \
+        name, "N", help, HT_OPTION_INTEGER, (offset) + offsetof(ht_track_request, member),         \
+            .minimum = 0, .maximum = G_MAXINT                                                      \
+    }
+#define HT_FRAME_RANGE_OPTIONS(offset)                                                             \
+    HT_FRAME_OPTION(offset, "start-frame", start_frame,                                            \
+                    "the first frame to track, counted from 0"),                                   \
+        HT_FRAME_OPTION(offset, "end-frame", end_frame,                                            \
+                        "the last frame to track (default: the clip's last)")
+
+/* Where the points are given. */
+static inline int64_t ht_request_given_frame(const ht_track_request *request) {
+    return request->point_frame < 0 ? request->start_frame : request->point_frame;
+}
+
+/* May lie past the clip's end. */
+static inline int64_t ht_request_last_frame(const ht_track_request *request) {
+    return request->end_frame < 0 ? INT64_MAX : request->end_frame;
+}
+
 /* Fails unless the point is alone, or all have names of their own. */
 bool ht_request_add_point(ht_track_request *request, ht_start_point point, ht_error *error);
 
@@ -57,6 +79,10 @@ typedef struct {
     double confidence; /* 0 to 1 */
     bool is_repeat; /* of the picture before, so with no position either; never set by ht_track */
 } ht_track_row;
+
+/* The kind of ht_track's error when it read the whole clip and saw no hand. Users know no such
+ * kind, so whoever reports it makes it an HT_ERROR_INPUT. */
+#define HT_ERROR_NO_HAND ((ht_error_kind)0x100)
 
 /* The checks of ht_track that need no picture. The first leaves `source` anywhere. */
 bool ht_track_check_frames(ht_frame_source *source, const ht_track_request *request,

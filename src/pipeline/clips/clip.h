@@ -2,9 +2,9 @@
 #ifndef HT_PIPELINE_CLIPS_CLIP_H
 #define HT_PIPELINE_CLIPS_CLIP_H
 
-#include "core/series.h"
 #include "datasets/edit.h"
 #include "pipeline/clips/cadence.h"
+#include "pipeline/clips/tracked.h"
 #include "report/start.h"
 #include "video/video.h"
 
@@ -39,18 +39,9 @@ bool ht_clip_takes_examples(const ht_clip_settings *settings);
 /* Leaves in the request either the points or the joints, whichever its way uses. */
 void ht_clip_settle(ht_clip_settings *settings);
 
-typedef struct {
-    int count;
-    const char *names[HT_MOST_POINTS]; /* NULL for a clip's only point, if it has no name */
-    bool is_plain;                     /* its track's columns bear no name */
-} ht_point_names;
-
 /* The points that a track made with these settings will hold, in its order. All that reads a track
  * goes by this, and not by the start points. */
 ht_point_names ht_clip_points(const ht_clip_settings *settings);
-
-/* The index of the point called `name`, or -1. A point without a name answers to any. */
-int ht_points_find(const ht_point_names *points, const char *name);
 
 /* Fills the empty `rows` as ht_track does, after finding the start by motion if that is the clip's
  * way, and mends them by the edits. When the clip breaks off it fails, and `rows` holds the track
@@ -62,28 +53,6 @@ bool ht_clip_track(ht_frame_source *source, const ht_clip_settings *settings,
 void ht_clip_advise(ht_error *error, const char *other_ways);
 bool ht_clip_saw_no_hand(const ht_error *error);
 
-/* A view of those rows. */
-typedef struct {
-    ht_point_names points;
-    const ht_track_row *rows;
-    size_t frames;
-} ht_tracked;
-
 ht_tracked ht_tracked_of(const ht_clip_settings *settings, const void *rows, size_t row_count);
-
-/* A position or confidence as a track's file has it. */
-double ht_track_rounded(double value);
-
-ht_frame_counts ht_tracked_count(const ht_tracked *track, int point, double frames_per_second);
-size_t ht_tracked_lost_frames(const ht_tracked *track, int point);
-
-/* How many of its frames are earlier than `seconds`. */
-size_t ht_tracked_frames_before(const ht_tracked *track, double seconds);
-
-/* The track file's content. The caller frees it. */
-GString *ht_tracked_table(const ht_tracked *track);
-
-/* The caller frees the result. */
-ht_series *ht_tracked_series(const ht_tracked *track, int point);
 
 #endif

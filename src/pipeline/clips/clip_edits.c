@@ -111,8 +111,7 @@ static bool add_lost_rows(ht_frame_source *source, const ht_track_request *reque
                           GArray *rows, ht_error *error) {
     if (!source->seek(source, request->start_frame, error))
         return false;
-    for (int64_t index = request->start_frame;
-         request->end_frame < 0 || index <= request->end_frame; index++) {
+    for (int64_t index = request->start_frame; index <= ht_request_last_frame(request); index++) {
         g_autoptr(ht_frame) frame = NULL;
         if (!source->next(source, &frame, error))
             return false;

@@ -21,15 +21,12 @@ typedef struct {
 } column_group;
 
 ht_landmark_settings ht_landmark_defaults(void) {
-    return (ht_landmark_settings){
-        .end_frame = -1, .hands = ht_hand_defaults(), .video = ht_video_defaults()};
+    return (ht_landmark_settings){ht_track_request_defaults(), .hands = ht_hand_defaults(),
+                                  .video = ht_video_defaults()};
 }
 
 const ht_option ht_landmark_options[] = {
-    {"start-frame", "N", "the first frame to read, counted from 0", HT_OPTION_INTEGER,
-     offsetof(ht_landmark_settings, start_frame), .minimum = 0, .maximum = G_MAXINT},
-    {"end-frame", "N", "the last frame to read (default: the clip's last)", HT_OPTION_INTEGER,
-     offsetof(ht_landmark_settings, end_frame), .minimum = 0, .maximum = G_MAXINT},
+    HT_FRAME_RANGE_OPTIONS(offsetof(ht_landmark_settings, frames)),
     {"metric", NULL, "give x, y and z in metres from the hand's centre, in place of pixels",
      HT_OPTION_FLAG, .offset = offsetof(ht_landmark_settings, metric)},
     {"both-hands", NULL, "give both hands, as left_wrist_x, ..., right_wrist_x, ...",
@@ -40,9 +37,9 @@ const ht_option ht_landmark_options[] = {
 static bool watch_clip(ht_frame_source *source, const ht_landmark_settings *settings,
                        ht_hand_watch *watch, const ht_progress *progress, GArray *looks,
                        ht_error *error) {
-    int64_t first = settings->start_frame;
-    int64_t last = settings->end_frame < 0 ? INT64_MAX : settings->end_frame;
-    if (!source->seek(source, first, error))
+    int64_t first = settings->frames.start_frame, last = ht_request_last_frame(&settings->frames);
+    if (!ht_track_check_frames(source, &settings->frames, progress, error) ||
+        !source->seek(source, first, error))
         return false;
     size_t total = (size_t)(MIN(last, source->info.frame_count - 1) - first + 1);
     for (int64_t index = first; index <= last; index++) {
@@ -147,18 +144,10 @@ static void note_gaps(const char *path, const column_group *group, size_t frames
                          group->which, frames - group->frames_seen, frames);
 }
 
-static bool check_settings(const ht_landmark_settings *settings, ht_error *error) {
-    if (settings->end_frame >= 0 && settings->end_frame < settings->start_frame)
-        return ht_fail_usage(error, "the end frame, %d, is before the start frame; swap them",
-                             settings->end_frame);
-    return !settings->both_hands || g_str_equal(settings->hands.hand, ht_hand_defaults().hand) ||
-           ht_fail_usage(error, "give --hand or --both-hands, not both");
-}
-
 bool ht_landmarks_table(const char *path, const ht_landmark_settings *settings, int threads,
                         const ht_progress *progress, GString *csv, ht_error *error) {
-    if (!check_settings(settings, error))
-        return false;
+    if (settings->both_hands && !g_str_equal(settings->hands.hand, ht_hand_defaults().hand))
+        return ht_fail_usage(error, "give --hand or --both-hands, not both");
     /* Decoding is the lesser work by far, so it gets the threads that the networks leave. */
     int decoding_threads = MAX(1, threads - HT_MOST_HAND_THREADS);
     g_autoptr(ht_frame_source) source =

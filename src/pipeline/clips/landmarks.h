@@ -3,12 +3,11 @@
 #define HT_PIPELINE_CLIPS_LANDMARKS_H
 
 #include "core/progress.h"
-#include "trackers/hands.h"
+#include "trackers/track.h"
 #include "video/video.h"
 
 typedef struct {
-    int start_frame;
-    int end_frame; /* included; -1 for the clip's last */
+    ht_track_request frames; /* only its start and end */
     bool both_hands, metric;
     ht_hand_settings hands;
     ht_video_settings video;
