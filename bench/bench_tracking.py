@@ -1,4 +1,4 @@
-"""Tracking speed beside OpenCV's KCF, a whole run beside decoding, and memory."""
+"""Tracking speed and the overlay beside OpenCV, a whole run beside decoding, and memory."""
 
 import json
 import os
@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 import numpy.typing as npt
 import scoring
-from measure import BUILD, PROGRAM, SHARED, best_seconds, print_table, run
+from measure import BUILD, PROGRAM, SHARED, best_cpu_seconds, best_seconds, print_table, run
 from scoring import Clip
 
 SIMULATED = {
@@ -20,8 +20,14 @@ SIMULATED = {
 }
 
 
+def opencv_box(clip: Clip, height: int) -> tuple[int, int, int, int]:
+    """The box that handtrace takes for a point."""
+    (x, y), size = clip.start(), clip.box_px or max(48, round(0.08 * height))
+    return round(x - size / 2), round(y - size / 2), size, size
+
+
 def opencv_seconds(clip: Clip) -> list[float]:
-    """Decoding and tracking, with the box that handtrace takes for a point."""
+    """Decoding and tracking."""
     start, tracking = time.perf_counter(), 0.0
     capture, tracker = cv2.VideoCapture(str(clip.video)), cv2.TrackerKCF_create()
     frames = clip.reference.index
@@ -29,8 +35,7 @@ def opencv_seconds(clip: Clip) -> list[float]:
         picture = capture.read()[1]
         tracking -= time.perf_counter()
         if index == frames[0]:
-            (x, y), size = clip.start(), clip.box_px or max(48, round(0.08 * len(picture)))
-            tracker.init(picture, (round(x - size / 2), round(y - size / 2), size, size))
+            tracker.init(picture, opencv_box(clip, len(picture)))
         elif index > frames[0]:
             tracker.update(picture)
         tracking += time.perf_counter()
@@ -58,6 +63,31 @@ def compare(name: str, clips: list[Clip]) -> list[object]:
     times = [f"{seconds / frames * 1e6:.0f}" for seconds in (decoding, tracking, kcf)]
     theirs += their_decoding
     return [name, *times, *(f"{x:.1f}x" for x in (kcf / tracking, theirs / both, theirs / command))]
+
+
+def opencv_overlay(clip: Clip, path: Path, codec: str) -> None:
+    """Tracks, draws a ring, a trail and a caption, and encodes, in one pass."""
+    capture, tracker = cv2.VideoCapture(str(clip.video)), cv2.TrackerKCF_create()
+    picture = capture.read()[1]
+    tracker.init(picture, opencv_box(clip, len(picture)))
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*codec), 30, picture.shape[1::-1])
+    trail = []
+    while picture is not None:
+        left, top, width, height = tracker.update(picture)[1]
+        trail.append((left + width // 2, top + height // 2))
+        cv2.polylines(picture, [np.array(trail, np.int32)], False, (255, 211, 34), 2, cv2.LINE_AA)
+        cv2.circle(picture, trail[-1], 10, (255, 211, 34), 2, cv2.LINE_AA)
+        cv2.putText(picture, f"frame {len(trail)}", (8, 24), cv2.FONT_HERSHEY_SIMPLEX, 0.6, 0)
+        writer.write(picture)
+        picture = capture.read()[1]
+    writer.release()
+
+
+def overlay(name: str, clip: Clip, path: Path) -> list[object]:
+    words = [PROGRAM, "track", clip.video, "--threads=1", *clip.options(), "--overlay", path]
+    ours = best_cpu_seconds(lambda: run(*words), 2)
+    peers = [best_cpu_seconds(lambda: opencv_overlay(clip, path, c), 1) for c in ("avc1", "mp4v")]
+    return [name, f"{ours:.2f}", *(f"{theirs / ours:.1f}x" for theirs in peers)]
 
 
 def whole_run(study: Path, out: Path) -> list[object]:
@@ -115,6 +145,11 @@ def main() -> None:
             ["clips", "decoding", "tracking", "OpenCV's KCF"]
             + ["tracker alone", "with decoding", "as a command"],
             (compare(title, clips) for title, clips in sets.items()),
+        )
+        print_table(
+            "`track --overlay` on one core, against a script with OpenCV's KCF and VideoWriter",
+            ["clip", "seconds", "writing H.264", "writing MPEG-4"],
+            (overlay(title, sets[title][0], folder / "overlay.mp4") for title in studies),
         )
         os.sched_setaffinity(0, cores)
         print_table(

@@ -11,6 +11,7 @@
 enum {
     READABLE_WIDTH_PX = 320,
     TALLEST_ENLARGED_PX = 2160,
+    BAND_ROWS = 16, /* read at once, so that they stay in the processor's cache */
 };
 
 static const double FASTEST_REAL_TIME_FPS = 61, SLOWED_FPS = 30;
@@ -31,14 +32,15 @@ const ht_option ht_overlay_options[] = {
 };
 
 typedef struct {
+    const ht_canvas_kernel_table *kernels;
     ht_canvas canvas;
-    ht_image image;
+    ht_image band;
     uint8_t *planes[3];
 } buffers;
 
 static void buffers_clear(buffers *self) {
     g_free(self->canvas.pixels);
-    ht_image_clear(&self->image);
+    ht_image_clear(&self->band);
     for (int plane = 0; plane < 3; plane++)
         g_free(self->planes[plane]);
 }
@@ -50,53 +52,28 @@ static buffers buffers_for(const ht_clip_info *clip) {
                    MAX(1, TALLEST_ENLARGED_PX / clip->height));
     int width = (clip->width * zoom + 1) & ~1, height = (clip->height * zoom + 1) & ~1;
     size_t count = (size_t)width * (size_t)height;
-    return (buffers){{g_new(uint32_t, count), width, height, zoom},
+    return (buffers){HT_SELECT_KERNELS(ht_canvas_kernels, ht_cpu_best_isa()),
+                     {g_new(uint32_t, count), width, height, zoom},
                      .planes = {g_malloc(count), g_malloc(count / 4), g_malloc(count / 4)}};
-}
-
-static inline uint32_t level(float value) {
-    int whole = (int)(value + 0.5F);
-    return (uint32_t)CLAMP(whole, 0, 255);
 }
 
 static void fill_canvas(buffers *self, const ht_frame *frame) {
     const ht_canvas canvas = self->canvas;
     int zoom = canvas.zoom;
-    ht_rect region = {0, 0, (canvas.width + zoom - 1) / zoom, (canvas.height + zoom - 1) / zoom};
-    frame->read_region(frame, region, 3, &self->image);
     for (int y = 0; y < canvas.height; y++) {
-        const float *brightness = ht_image_row(&self->image, 0, y / zoom);
-        const float *blue = ht_image_row(&self->image, 1, y / zoom);
-        const float *red = ht_image_row(&self->image, 2, y / zoom);
+        ht_rect band = {0, y / zoom, (canvas.width + zoom - 1) / zoom, BAND_ROWS};
+        if (y % (zoom * BAND_ROWS) == 0)
+            frame->read_region(frame, band, 3, &self->band);
         uint32_t *row = canvas.pixels + (ptrdiff_t)y * canvas.width;
-        for (int x = 0; x < region.width; x++)
-            row[x] = level(brightness[x]) << 16 | level(blue[x] + 128) << 8 | level(red[x] + 128);
+        self->kernels->pack_row(&self->band, y / zoom % BAND_ROWS, row);
         for (int x = canvas.width - 1; zoom > 1 && x > 0; x--)
             row[x] = row[x / zoom];
     }
 }
 
 static ht_encoder_frame split_canvas(const buffers *self) {
-    int width = self->canvas.width, height = self->canvas.height;
-    for (ptrdiff_t y = 0; y < height; y += 2) {
-        const uint32_t *upper = self->canvas.pixels + y * width, *lower = upper + width;
-        uint8_t *restrict brightness = self->planes[0] + y * width;
-        uint8_t *restrict blue = self->planes[1] + y * width / 4;
-        uint8_t *restrict red = self->planes[2] + y * width / 4;
-        for (int x = 0; x < 2 * width; x++)
-            brightness[x] = (uint8_t)(upper[x] >> 16);
-        for (int x = 0; x < width / 2; x++) {
-            const uint32_t block[] = {upper[2 * x], upper[2 * x + 1], lower[2 * x],
-                                      lower[2 * x + 1]};
-            uint32_t blue_sum = 2, red_sum = 2;
-            for (int i = 0; i < 4; i++) {
-                blue_sum += block[i] >> 8 & 255;
-                red_sum += block[i] & 255;
-            }
-            blue[x] = (uint8_t)(blue_sum / 4);
-            red[x] = (uint8_t)(red_sum / 4);
-        }
-    }
+    int width = self->canvas.width;
+    self->kernels->split(&self->canvas, self->planes);
     return (ht_encoder_frame){{self->planes[0], self->planes[1], self->planes[2]},
                               {width, width / 2, width / 2}};
 }
@@ -116,8 +93,8 @@ bool ht_overlay_write(ht_frame_source *source, const ht_overlay_track *track,
     g_auto(buffers) work = buffers_for(&source->info);
     double capture_rate = source->info.frames_per_second;
     ht_encoder_settings format = {work.canvas.width, work.canvas.height,
-                                  playing_rate(settings, capture_rate), .quality = 18,
-                                  .preset = "veryfast"};
+                                  playing_rate(settings, capture_rate), .quality = 23,
+                                  .preset = "ultrafast"};
     g_autoptr(ht_encoder) encoder = ht_encoder_new(settings->path, &format, error);
     if (!encoder)
         return false;

@@ -2,14 +2,8 @@
 #ifndef HT_OVERLAY_CAIRO_PLUGIN_H
 #define HT_OVERLAY_CAIRO_PLUGIN_H
 
+#include "overlay/canvas.h"
 #include "overlay/overlay.h"
-
-/* A pixel holds brightness in bits 16 to 23, and below it blue and red difference around 128. */
-typedef struct {
-    uint32_t *pixels;
-    int width, height;
-    int zoom; /* its pixels to one of the clip's */
-} ht_canvas;
 
 typedef struct ht_painter ht_painter;
 struct ht_painter {
