@@ -14,7 +14,7 @@ from measure import PROGRAM, ROOT, best_seconds, print_table, run
 sys.path.append(str(ROOT / "tests" / "support"))
 camera_files: Any = __import__("camera_files")
 
-SIZES = [(800, 600, 500), (1920, 1080, 500)]
+SIZES = [(800, 600, 500), (1920, 1080, 500), (800, 600, 50)]
 
 
 def simulate(folder: Path, width: int, height: int, fps: int) -> tuple[Any, Path, str]:
@@ -81,14 +81,15 @@ def main() -> None:
     for width, height, fps in SIZES:
         with tempfile.TemporaryDirectory() as name:
             folder, size = Path(name), f"{width}x{height}"
+            title = f"{size} {fps} fps"
             frames, raw, point = simulate(folder, width, height, fps)
             source = ["-f", "rawvideo", "-pix_fmt", "gray", "-s", size, "-r", fps, "-i", raw]
             for pixels in ("gray", "bgr24"):
-                path = folder / f"{size} {pixels}.avi"
+                path = folder / f"{title} {pixels}.avi"
                 run("ffmpeg", *source, "-c:v", "rawvideo", "-pix_fmt", pixels, path)
                 rows.append(compare(path, point, fps))
             for bits, deep in [(8, frames), (16, frames.astype(np.uint16) << 4)]:
-                path = camera_files.write_cine(folder / f"{size} {bits}.cine", deep, bits, fps)
+                path = camera_files.write_cine(folder / f"{title} {bits}.cine", deep, bits, fps)
                 rows.append(compare(path, point, fps))
             images = images or compare_images(folder, frames)
     times = ["track, ms", "ffmpeg, ms", "ratio"]

@@ -13,6 +13,9 @@ CLIPS = [
     ("short.mp4", "800x600", 40, "-preset veryfast -crf 26"),
     ("h264.mp4", "800x600", 500, "-preset veryfast -crf 26"),
     ("mjpeg.avi", "800x600", 500, "-c:v mjpeg -q:v 5"),
+    ("1080p.mp4", "1920x1080", 150, "-preset veryfast -crf 26"),
+    ("1080p-hevc.mp4", "1920x1080", 100, "-c:v libx265 -preset ultrafast -crf 28"),
+    ("1080p-mjpeg.avi", "1920x1080", 100, "-c:v mjpeg -q:v 5"),
     ("4k.mp4", "3840x2160", 60, "-preset veryfast -crf 30"),
 ]
 

@@ -100,10 +100,6 @@ static bool read_marker(row_store *store, int index, uint64_t *marker) {
     return read_bytes(store, index, -count, marker, count);
 }
 
-static void free_picture(ht_stored_picture *picture) {
-    g_free(picture);
-}
-
 static ht_stored_picture *read_picture(ht_stored_video *footage, int index, ht_error *error) {
     row_store *store = footage->rows;
     const ht_picture_places *places = store->places;
@@ -120,7 +116,7 @@ static ht_stored_picture *read_picture(ht_stored_video *footage, int index, ht_e
     if (!buffer->bytes)
         buffer->bytes = g_malloc0((size_t)places->picture_bytes + PADDING_BYTES);
     placed_picture *made = g_new(placed_picture, 1);
-    *made = (placed_picture){{.fetch = fetch, .free = free_picture}, store, index};
+    *made = (placed_picture){{.fetch = fetch, .free = ht_stored_picture_free_block}, store, index};
     for (int plane = 0; plane < HT_STORED_PLANES; plane++) {
         made->picture.data[plane] = buffer->bytes + places->top_row[plane];
         made->picture.stride[plane] = places->stride[plane];

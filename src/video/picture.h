@@ -22,6 +22,11 @@ struct ht_stored_picture {
     int other_holders;
 };
 
+/* The `free` of a picture that is one allocation. */
+static inline void ht_stored_picture_free_block(ht_stored_picture *picture) {
+    g_free(picture);
+}
+
 static inline ht_stored_picture *ht_stored_picture_share(ht_stored_picture *picture) {
     g_atomic_int_inc(&picture->other_holders);
     return picture;

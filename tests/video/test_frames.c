@@ -28,6 +28,7 @@ static const struct {
     {"xvid.avi", "-c:v libxvid -q:v 3 -bf 2", false},
     {"mpeg2.mpg", "-c:v mpeg2video -q:v 3 -bf 2", false},
     {"mjpeg.avi", "-c:v mjpeg -q:v 3", true},
+    {"mjpeg.mkv", "-c:v mjpeg -q:v 3", false},
     {"raw.avi", "-c:v rawvideo -pix_fmt gray", true},
     {"ffv1.mkv", "-c:v ffv1 -level 3 -pix_fmt yuv420p10le", true},
     {"vp8.webm", "-c:v libvpx -g 16", false},
@@ -156,12 +157,12 @@ static void lost_bytes_never_pass_for_frames(void **state) {
 
 /* Any verdict will do, if it is the same on any number of threads. */
 static void scattered_errors_are_survived(void **state) {
-    const char *const names[] = {"mpeg4.avi", "h264.mp4", "h264.mkv"};
+    const char *const names[] = {"mpeg4.avi", "h264.mp4", "h264.mkv", "mjpeg.avi"};
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
     g_autofree char *path = g_build_filename(*state, "noisy", NULL);
     ht_video_settings settings = ht_video_defaults();
-    for (int round = 0; round < 90; round++) {
-        g_autoptr(GByteArray) bytes = clip_load(*state, names[round % 3]);
+    for (int round = 0; round < 120; round++) {
+        g_autoptr(GByteArray) bytes = clip_load(*state, names[round % G_N_ELEMENTS(names)]);
         for (int i = 0; i < 8; i++)
             bytes->data[g_rand_int_range(random, 0, (int)bytes->len)] = (uint8_t)g_rand_int(random);
         clip_save(*state, "noisy", bytes->data, bytes->len);

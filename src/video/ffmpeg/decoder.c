@@ -7,14 +7,15 @@
  * the first doubt the work is redone on one thread, which alone gives verdicts. */
 #include "video/ffmpeg/decoder.h"
 
-#include <libavutil/intreadwrite.h>
+#include "video/ffmpeg/bank.h"
+#include "video/ffmpeg/blanks.h"
 
 enum {
     NO_DAMAGE = INT_MAX,
     MAX_DECODER_THREADS = 8,
     /* Each thread holds a picture and tables, taken as this much for each pixel. */
     THREAD_BYTES_PER_PIXEL = 6,
-    ALL_THREADS_BYTES = 64 << 20,
+    ALL_THREADS_BYTES = 256 << 20,
 };
 
 typedef enum {
@@ -28,6 +29,7 @@ struct ht_decoder {
     ht_catalog *catalog;
     AVCodecParameters *parameters;
     AVCodecContext *codec;
+    ht_bank *bank; /* if not NULL, it decodes in the place of `codec` */
     int threads;
     AVPacket *packet;
     AVFrame *first_picture;
@@ -54,12 +56,11 @@ static int affordable_threads(const ht_decoder *decoder, int threads) {
     return (int)CLAMP(affordable, 1, MIN(threads, MAX_DECODER_THREADS));
 }
 
-static bool open_codec(ht_decoder *decoder) {
-    avcodec_free_context(&decoder->codec);
+static AVCodecContext *new_codec(ht_decoder *decoder) {
     const AVCodec *kind = avcodec_find_decoder(decoder->parameters->codec_id);
-    AVCodecContext *codec = decoder->codec = avcodec_alloc_context3(kind);
+    g_autoptr(AVCodecContext) codec = avcodec_alloc_context3(kind);
     if (!kind || avcodec_parameters_to_context(codec, decoder->parameters) < 0)
-        return false;
+        return NULL;
     ht_ffmpeg_watch_decoder(codec, &decoder->damage_reported);
     codec->thread_count = decoder->threads;
     codec->thread_type = FF_THREAD_FRAME;
@@ -76,7 +77,29 @@ static bool open_codec(ht_decoder *decoder) {
         /* TIFF would stop at any unknown tag. MPEG-4 reports what it conceals. */
         codec->err_recognition = AV_EF_EXPLODE | AV_EF_CRCCHECK;
     }
-    return avcodec_open2(codec, kind, NULL) == 0;
+    return avcodec_open2(codec, kind, NULL) == 0 ? g_steal_pointer(&codec) : NULL;
+}
+
+static void close_codec(ht_decoder *decoder) {
+    g_clear_pointer(&decoder->bank, ht_bank_free);
+    avcodec_free_context(&decoder->codec);
+}
+
+static bool open_codec(ht_decoder *decoder) {
+    close_codec(decoder);
+    decoder->codec = new_codec(decoder);
+    return decoder->codec;
+}
+
+/* Straight after the first picture, whose packet is still at hand. */
+static void open_bank(ht_decoder *decoder) {
+    g_autoptr(GPtrArray) codecs =
+        g_ptr_array_new_with_free_func((GDestroyNotify)ht_ffmpeg_free_codec);
+    for (AVCodecContext *codec;
+         (int)codecs->len < decoder->threads && (codec = new_codec(decoder));)
+        g_ptr_array_add(codecs, codec);
+    if (codecs->len > 1)
+        decoder->bank = ht_bank_new(g_steal_pointer(&codecs), decoder->packet);
 }
 
 /* The last key below `limit` from which `frame` can be reached. */
@@ -91,6 +114,8 @@ static guint find_key(const ht_decoder *decoder, int frame, guint limit) {
 static void start_run(ht_decoder *decoder, guint key, int end_packet) {
     const ht_packet_mark *mark = &ht_catalog_key(decoder->catalog, key)->mark;
     avcodec_flush_buffers(decoder->codec);
+    if (decoder->bank)
+        ht_bank_flush(decoder->bank);
     decoder->running = ht_container_read_at(decoder->container, mark, decoder->packet);
     decoder->holds_packet = true;
     decoder->draining = false;
@@ -118,28 +143,20 @@ static void note_damage(ht_decoder *decoder) {
         decoder->damaged_packet = packet;
 }
 
-/* The HEVC decoder makes a picture of anything. But the standard bars runs of zeros from a slice,
- * and they are what a bad sector or an unfinished copy leaves. */
-static bool has_blanked_slice(const AVCodecContext *codec, const AVPacket *packet) {
-    static const uint8_t blank[16] = {0};
-    const int length_size_at = 21, first_type_without_pixels = 32;
-    if (codec->codec_id != AV_CODEC_ID_HEVC || codec->extradata_size <= length_size_at ||
-        codec->extradata[0] != 1 || (codec->extradata[length_size_at] & 3) != 3)
-        return false;
-    for (int64_t at = 4; at < packet->size;) {
-        int64_t length = MIN(AV_RB32(packet->data + at - 4), packet->size - at);
-        if (packet->data[at] >> 1 < first_type_without_pixels &&
-            memmem(packet->data + at, (size_t)length, blank, sizeof blank))
-            return true;
-        at += length + 4;
-    }
-    return false;
-}
-
 static int watch_memory(const ht_decoder *decoder, int status) {
     if (status == AVERROR(ENOMEM))
         decoder->container->file->note_mishap(HT_MISHAP_LACK);
     return status;
+}
+
+static int send_packet(const ht_decoder *decoder, const AVPacket *packet) {
+    return watch_memory(decoder, decoder->bank ? ht_bank_send(decoder->bank, packet)
+                                               : avcodec_send_packet(decoder->codec, packet));
+}
+
+static int receive_picture(const ht_decoder *decoder, AVFrame *picture) {
+    return watch_memory(decoder, decoder->bank ? ht_bank_receive(decoder->bank, picture)
+                                               : avcodec_receive_frame(decoder->codec, picture));
 }
 
 /* Sends the next packet; after the last one, asks for the pictures still held back. */
@@ -148,7 +165,7 @@ static void feed(ht_decoder *decoder, int wanted) {
     if (number >= decoder->end_packet ||
         (!decoder->holds_packet && ht_container_read(decoder->container, decoder->packet) < 0)) {
         decoder->draining = true;
-        if (avcodec_send_packet(decoder->codec, NULL) < 0)
+        if (send_packet(decoder, NULL) < 0)
             note_damage(decoder);
         return;
     }
@@ -159,8 +176,8 @@ static void feed(ht_decoder *decoder, int wanted) {
     decoder->holds_packet = false;
     decoder->next_packet++;
     decoder->packet->pts = decoder->packet->dts = number;
-    if (has_blanked_slice(decoder->codec, decoder->packet) ||
-        watch_memory(decoder, avcodec_send_packet(decoder->codec, decoder->packet)) < 0)
+    if (ht_packet_is_blanked(decoder->parameters, decoder->packet) ||
+        send_packet(decoder, decoder->packet) < 0)
         note_damage(decoder);
 }
 
@@ -225,7 +242,7 @@ static bool may_open_run(const ht_decoder *decoder, const AVFrame *picture, int 
 
 static bool run_until(ht_decoder *decoder, int wanted, AVFrame *picture) {
     while (decoder->running) {
-        int status = watch_memory(decoder, avcodec_receive_frame(decoder->codec, picture));
+        int status = receive_picture(decoder, picture);
         bool failed = status < 0 && status != AVERROR(EAGAIN) && status != AVERROR_EOF;
         if (failed || decoder->damage_reported)
             note_damage(decoder);
@@ -291,7 +308,7 @@ AVFrame *ht_decoder_read(ht_decoder *decoder, int frame, ht_error *error) {
         return g_steal_pointer(&picture);
     if (!picture)
         picture = av_frame_alloc();
-    if (avcodec_is_open(decoder->codec) && decode(decoder, frame, picture))
+    if (decoder->codec && decode(decoder, frame, picture))
         return g_steal_pointer(&picture);
     ht_video_fail_damaged(decoder->container->name, frame, error);
     return NULL;
@@ -313,6 +330,9 @@ ht_decoder *ht_decoder_new(ht_container *container, ht_catalog *catalog, int thr
     }
     if (!decoder->first_picture)
         g_clear_pointer(&decoder, ht_decoder_free);
+    else if (decoder->threads > 1 && decoder->parameters->codec_id == AV_CODEC_ID_MJPEG &&
+             catalog->frame_count > 1)
+        open_bank(decoder);
     return decoder;
 }
 
@@ -321,7 +341,7 @@ void ht_decoder_free(ht_decoder *decoder) {
         return;
     av_frame_free(&decoder->first_picture);
     av_packet_free(&decoder->packet);
-    avcodec_free_context(&decoder->codec);
+    close_codec(decoder);
     avcodec_parameters_free(&decoder->parameters);
     g_free(decoder);
 }

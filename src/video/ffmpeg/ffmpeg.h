@@ -24,6 +24,11 @@ static inline void ht_ffmpeg_free_packet(AVPacket *packet) {
     av_packet_free(&packet);
 }
 
+static inline void ht_ffmpeg_free_codec(AVCodecContext *codec) {
+    avcodec_free_context(&codec);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AVCodecContext, ht_ffmpeg_free_codec)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AVFrame, ht_ffmpeg_free_frame)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AVPacket, ht_ffmpeg_free_packet)
 

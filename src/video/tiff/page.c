@@ -99,10 +99,6 @@ static bool decode_tiles(TIFF *tiff, const ht_page_format *format, uint8_t *rows
     return true;
 }
 
-static void free_picture(ht_stored_picture *picture) {
-    g_free(picture);
-}
-
 ht_stored_picture *ht_page_decode(TIFF *tiff, const ht_page_format *format) {
     ht_pixel_layout layout;
     if (!ht_page_layout(format, &layout))
@@ -111,7 +107,7 @@ ht_stored_picture *ht_page_decode(TIFF *tiff, const ht_page_format *format) {
     g_autoptr(ht_stored_picture) picture =
         g_malloc(sizeof *picture + (size_t)row_bytes * format->height + PADDING_BYTES);
     uint8_t *rows = (uint8_t *)(picture + 1);
-    *picture = (ht_stored_picture){{rows}, {row_bytes}, .free = free_picture};
+    *picture = (ht_stored_picture){{rows}, {row_bytes}, .free = ht_stored_picture_free_block};
     /* Asking for the page's own orientation leaves the rows as they are stored. */
     bool decoded =
         !is_plain(format)

@@ -1,0 +1,22 @@
+/* Threads for a codec whose pictures are independent, but which FFmpeg decodes on only one. */
+#ifndef HT_VIDEO_FFMPEG_BANK_H
+#define HT_VIDEO_FFMPEG_BANK_H
+
+#include "video/ffmpeg/ffmpeg.h"
+
+#include <stdbool.h>
+
+typedef struct ht_bank ht_bank;
+
+/* Takes over `codecs`, which are open and alike. Each gets a thread. A stream may give its tables
+ * only once, so each first decodes `first_packet`. */
+ht_bank *ht_bank_new(GPtrArray *codecs, const AVPacket *first_packet);
+void ht_bank_free(ht_bank *bank);
+
+/* As avcodec_send_packet, avcodec_receive_frame and avcodec_flush_buffers. A packet that does not
+ * give one picture is an error. */
+int ht_bank_send(ht_bank *bank, const AVPacket *packet);
+int ht_bank_receive(ht_bank *bank, AVFrame *picture);
+void ht_bank_flush(ht_bank *bank);
+
+#endif

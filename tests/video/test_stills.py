@@ -1,0 +1,45 @@
+"""PNG folders and Motion JPEG, whose frames each stand alone."""
+
+import json
+
+import cv2
+import numpy as np
+import pytest
+from program import handtrace
+
+
+def jpeg_of(picture, optimise):
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_OPTIMIZE, optimise])[1].tobytes()
+
+
+def probe_stream(path, frames, threads, expect=0):
+    path.write_bytes(b"".join(frames))
+    return handtrace("probe", path, "--fps=50", "--json", "--threads", threads, expect=expect)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_blanked_sector_in_a_jpeg_is_damage(tmp_path, threads):
+    """FFmpeg alone makes pictures of these."""
+    noise = np.random.default_rng(1).integers(0, 256, (96, 128), np.uint8)
+    sound = jpeg_of(cv2.resize(noise, None, fx=2, fy=2), 0)
+    for at in range(2000, len(sound) - 1000, 6000):
+        frames = [sound] * 5 + [sound[:at] + bytes(512) + sound[at + 512 :], sound]
+        result = probe_stream(tmp_path / "a.mjpeg", frames, threads, expect=1)
+        assert "frame 5 is damaged" in result.stderr and json.loads(result.stdout)["frames"] == 5
+
+
+def test_zeros_of_flat_areas_and_padding_are_no_damage(tmp_path):
+    picture = np.full((640, 640), 128, np.uint8)
+    picture[-8:] = np.random.default_rng(2).integers(0, 256, (8, 640))
+    flat, plain = jpeg_of(picture, 1), jpeg_of(picture, 0)
+    assert bytes(512) in flat
+    frames = [flat, plain[:-2] + bytes(512) + plain[-2:], flat + bytes(512), plain]
+    assert json.loads(probe_stream(tmp_path / "a.mjpeg", frames, 1).stdout)["frames"] == 4
+
+
+def test_a_changed_bit_in_a_png_is_damage(tmp_path):
+    noise = np.random.default_rng(5).integers(0, 256, (40, 40), np.uint8)
+    sound = cv2.imencode(".png", noise)[1].tobytes()
+    (tmp_path / "0.png").write_bytes(sound)
+    (tmp_path / "1.png").write_bytes(sound[:900] + bytes([sound[900] ^ 1]) + sound[901:])
+    assert "1.png" in handtrace("probe", tmp_path, "--fps=50", expect=1).stderr
