@@ -42,7 +42,9 @@ static bool list_videos(ht_study_files *files, const GPtrArray *names, ht_error 
         take_lone_video(files, with_its_name);
     }
     return files->video_names->len > 0 ||
-           ht_fail(error, "%s: holds no trials.csv, samples.csv or videos; name a study's folder",
+           ht_fail(error,
+                   "%s: holds no trials.csv, samples.csv or videos; name a study's folder, or make "
+                   "one of other tools' tracks with 'handtrace import'",
                    files->folder);
 }
 

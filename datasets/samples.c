@@ -3,6 +3,7 @@
 #include "datasets/samples.h"
 
 #include "datasets/cell.h"
+#include "datasets/import/advice.h"
 #include "datasets/sample_columns.h"
 
 #include <math.h>
@@ -232,9 +233,12 @@ static ht_samples *read_samples(ht_reader *reader, const ht_sample_columns *colu
 
 ht_samples *ht_samples_read(const char *path, const char *joint, ht_error *error) {
     g_autoptr(ht_reader) reader = ht_reader_open(path, HT_SAMPLE_HEADER_NAMES, error);
-    if (!reader || !choose_joint(reader->header, &joint, error))
-        return NULL;
-    g_autoptr(ht_sample_columns) columns = ht_sample_columns_of_joint(reader->header, joint, error);
+    g_autoptr(ht_sample_columns) columns =
+        reader && choose_joint(reader->header, &joint, error)
+            ? ht_sample_columns_of_joint(reader->header, joint, error)
+            : NULL;
+    if (!columns)
+        ht_import_advise(path, error);
     ht_samples *samples = columns ? read_samples(reader, columns, NULL, error) : NULL;
     if (samples)
         samples->joint = joint;
@@ -261,6 +265,8 @@ ht_samples *ht_samples_read_joints(const char *path, const ht_skeleton *wanted, 
     ht_skeleton *skeleton = NULL;
     g_autoptr(ht_sample_columns) columns =
         reader ? ht_sample_columns_of_skeleton(reader->header, wanted, &skeleton, error) : NULL;
+    if (!columns)
+        ht_import_advise(path, error);
     g_autoptr(ht_samples) samples = columns ? read_samples(reader, columns, skeleton, error) : NULL;
     if (!samples)
         return NULL;

@@ -98,12 +98,6 @@ static void add_notes(const conversion *job, GPtrArray *notes) {
     if (text && ht_records_sheet_name(text->records, 1))
         g_ptr_array_add(
             notes, g_strdup("only its first sheet is read; save any other as a file of its own"));
-    if (job->doubted > 0)
-        g_ptr_array_add(notes,
-                        g_strdup_printf("%zu of %zu positions are below --min-confidence %g, "
-                                        "and count as missing",
-                                        job->doubted, job->doubted + job->measured,
-                                        job->least_confidence));
     if (job->zeros > 0)
         g_ptr_array_add(notes, g_strdup_printf("positions of zeros only, which count as missing: "
                                                "%zu",
@@ -112,9 +106,21 @@ static void add_notes(const conversion *job, GPtrArray *notes) {
         g_ptr_array_add(notes, g_strdup("has no measured position"));
 }
 
+static void add_to_tally(const conversion *job, ht_import_tally *tally) {
+    size_t positions = job->doubted + job->measured;
+    tally->rows = job->rows;
+    tally->positions += positions;
+    tally->doubted += job->doubted;
+    if ((double)job->doubted <= tally->worst_share * (double)positions)
+        return;
+    tally->worst_share = (double)job->doubted / (double)positions;
+    tally->worst_path = job->source->path;
+    tally->least_confidence = job->least_confidence;
+}
+
 bool ht_convert_frames(ht_source *source, const GPtrArray *joints, char **identity,
-                       const ht_sample_layout *layout, ht_import_output *output, size_t *rows,
-                       GPtrArray *notes, ht_error *error) {
+                       const ht_sample_layout *layout, ht_import_output *output,
+                       ht_import_tally *tally, GPtrArray *notes, ht_error *error) {
     g_autofree int *points = match_points(layout, joints, notes);
     g_autoptr(GString) start = g_string_new(NULL), text = g_string_new(NULL);
     ht_csv_text(start, identity[0]);
@@ -128,11 +134,11 @@ bool ht_convert_frames(ht_source *source, const GPtrArray *joints, char **identi
                       text,
                       source->unit && source->unit->per_base > 0 ? source->unit->per_base : 1,
                       isnan(least) ? source->format->least_confidence : least,
-                      .rows = *rows};
+                      .rows = tally->rows};
     if (!ht_timing_read(source, write_frame, &job, notes, error))
         return false;
     ht_import_output_add(output, text);
     add_notes(&job, notes);
-    *rows = job.rows;
+    add_to_tally(&job, tally);
     return true;
 }

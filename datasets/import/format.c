@@ -31,6 +31,11 @@ static bool recognise_start(ht_source *source, ht_error *error) {
     fclose(file);
     if (length == 0)
         return ht_fail(error, "is empty; copy or export it again");
+    source->is_hdf5 = g_str_has_prefix(start, "\x89HDF\r\n");
+    if (source->is_hdf5)
+        return ht_fail(error, "is HDF5, which is not read; give 'handtrace import' the CSV that "
+                              "DeepLabCut writes with analyze_videos_converth5_to_csv, or SLEAP's "
+                              "analysis CSV");
     for (size_t i = 0; !source->format && i < G_N_ELEMENTS(formats); i++)
         if (formats[i]->is_start && is_allowed(source, formats[i]) &&
             formats[i]->is_start(start, length))
@@ -47,7 +52,7 @@ static bool recognise_row(const ht_text *text, void *context) {
     return source->format;
 }
 
-static bool recognise(ht_source *source, ht_error *error) {
+bool ht_source_recognise(ht_source *source, ht_error *error) {
     if (!recognise_start(source, error))
         return false;
     if (!source->format && (!(source->text = ht_text_open(source->path, error)) ||
@@ -87,8 +92,8 @@ static void clear_point(void *point) {
     g_free(((ht_source_point *)point)->name);
 }
 
-ht_source *ht_source_open(const char *path, const ht_import_settings *settings, ht_error *error) {
-    g_autoptr(ht_source) source = g_new(ht_source, 1);
+ht_source *ht_source_unread(const char *path, const ht_import_settings *settings) {
+    ht_source *source = g_new(ht_source, 1);
     *source = (ht_source){path,
                           settings,
                           .points = g_array_new(FALSE, FALSE, sizeof(ht_source_point)),
@@ -98,7 +103,12 @@ ht_source *ht_source_open(const char *path, const ht_import_settings *settings, 
                           .time_column = HT_NO_COLUMN,
                           .time_units_per_second = 1};
     g_array_set_clear_func(source->points, clear_point);
-    if (!recognise(source, error))
+    return source;
+}
+
+ht_source *ht_source_open(const char *path, const ht_import_settings *settings, ht_error *error) {
+    g_autoptr(ht_source) source = ht_source_unread(path, settings);
+    if (!ht_source_recognise(source, error))
         return NULL;
     source->width = source->text ? source->text->row.count : 0;
     if (source->width > HT_IMPORT_MAX_COLUMNS) {

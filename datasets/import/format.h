@@ -51,6 +51,7 @@ struct ht_source {
     const ht_import_format *format;
     ht_text *text; /* of a delimited file */
     void *state;   /* the importer's own */
+    bool is_hdf5;  /* which no importer reads */
 
     /* From `describe`: */
     GArray *points; /* of ht_source_point */
@@ -69,6 +70,10 @@ struct ht_source {
 };
 
 const ht_choice *ht_import_format_choice(size_t index);
+
+/* The first steps of ht_source_open, which go no further than finding `format`. */
+ht_source *ht_source_unread(const char *path, const ht_import_settings *settings);
+bool ht_source_recognise(ht_source *source, ht_error *error);
 
 /* Recognises and describes the file. */
 ht_source *ht_source_open(const char *path, const ht_import_settings *settings, ht_error *error);

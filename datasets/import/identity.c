@@ -7,8 +7,9 @@
 struct ht_identities {
     ht_pattern *pattern;
     GStrv columns;
+    GRegex *network; /* what DeepLabCut adds to a video's name */
     GHashTable *shared_stems;
-    GHashTable *paths; /* of the files so far, by their trial and by their inode */
+    GHashTable *paths; /* of the files so far, by their trial, their video and their inode */
 };
 
 static GHashTable *new_set(void) {
@@ -25,10 +26,18 @@ static bool is_label(const char *field) {
            !g_str_equal(field, "source_file");
 }
 
+/* p1_2DLC_resnet50_reachMay1shuffle1_50000_filtered.csv becomes p1_2.csv. */
+static char *without_network(const ht_identities *identities, const char *path) {
+    g_autofree char *valid = g_utf8_make_valid(path, -1);
+    return g_regex_replace_literal(identities->network, valid, -1, 0, "", 0, NULL);
+}
+
 ht_identities *ht_identities_new(const char *pattern, const char *const *paths, ht_error *error) {
     g_autoptr(ht_identities) identities = g_new0(ht_identities, 1);
     identities->shared_stems = new_set();
     identities->paths = new_set();
+    identities->network = g_regex_new(
+        "(?<=[^/])(DLC|DeepCut)_((?!DLC_)[^/])*shuffle\\d+[^/.]*(?=[^/]*$)", 0, 0, NULL);
     if (pattern && !(identities->pattern = ht_pattern_new(pattern, error)))
         return NULL;
     g_autoptr(GStrvBuilder) columns = g_strv_builder_new();
@@ -39,9 +48,12 @@ ht_identities *ht_identities_new(const char *pattern, const char *const *paths, 
     g_strv_builder_add(columns, "source_file");
     identities->columns = g_strv_builder_end(columns);
     g_autoptr(GHashTable) stems = new_set();
-    for (; !pattern && *paths; paths++)
-        if (!g_hash_table_add(stems, ht_file_stem(*paths)))
-            g_hash_table_add(identities->shared_stems, ht_file_stem(*paths));
+    g_autoptr(GHashTable) names = new_set();
+    for (; !pattern && *paths; paths++) {
+        char *name = without_network(identities, *paths);
+        if (g_hash_table_add(names, name) && !g_hash_table_add(stems, ht_file_stem(name)))
+            g_hash_table_add(identities->shared_stems, ht_file_stem(name));
+    }
     return g_steal_pointer(&identities);
 }
 
@@ -50,6 +62,7 @@ void ht_identities_free(ht_identities *identities) {
         return;
     ht_pattern_free(identities->pattern);
     g_strfreev(identities->columns);
+    g_regex_unref(identities->network);
     g_hash_table_unref(identities->shared_stems);
     g_hash_table_unref(identities->paths);
     g_free(identities);
@@ -79,11 +92,32 @@ static bool claim(ht_identities *identities, const char *path, char **cells, ht_
     return true;
 }
 
+/* A video's filtered track lies beside its raw one, and would count as a second trial. Only a
+ * pattern that tells the two apart lets both in. */
+static bool claim_video(ht_identities *identities, const char *path, const char *video,
+                        char **values, ht_error *error) {
+    g_autofree char *fields = values ? g_strjoinv("/", values) : NULL;
+    g_autofree char *key = g_strconcat(video, "\n", fields, NULL);
+    const char *other = g_hash_table_lookup(identities->paths, key);
+    if (other)
+        return ht_fail(
+            error, "tracks the same video as %s; name only one kind, as in *_filtered.csv", other);
+    g_hash_table_insert(identities->paths, g_steal_pointer(&key), (void *)path);
+    return true;
+}
+
 GStrv ht_identities_add(ht_identities *identities, const char *path, ht_error *error) {
+    g_autofree char *whole = g_utf8_make_valid(path, -1);
+    g_autofree char *video = without_network(identities, path);
+    const char *name = video;
     g_auto(GStrv) values = NULL;
-    if (identities->pattern && !(values = ht_pattern_match(identities->pattern, path, error)))
+    ht_error of_whole_name;
+    if (identities->pattern && !(values = ht_pattern_match(identities->pattern, name, error)) &&
+        !(values = ht_pattern_match(identities->pattern, name = path, &of_whole_name)))
         return NULL;
-    g_autofree char *stem = ht_file_stem(path), *whole = g_utf8_make_valid(path, -1);
+    if (!g_str_equal(video, whole) && !claim_video(identities, path, video, values, error))
+        return NULL;
+    g_autofree char *stem = ht_file_stem(name);
     const char *trial = g_hash_table_contains(identities->shared_stems, stem) ? whole : stem;
     const char *const *fields = fields_of(identities);
     g_auto(GStrv) cells = g_new0(char *, g_strv_length(identities->columns) + 1);

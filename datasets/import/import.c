@@ -25,7 +25,8 @@ typedef struct {
     const ht_progress *progress;
     GArray *rules;
     input *inputs;
-    size_t count, failed, rows;
+    size_t count, failed;
+    ht_import_tally tally;
     const char *space;
     ht_sample_layout layout;
     const char *length_unit;
@@ -127,7 +128,7 @@ static bool convert(batch *job, const input *file, ht_import_output *output, ht_
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) joints = source ? ht_naming_apply(job->rules, source, notes, error) : NULL;
     if (!joints || !ht_convert_frames(source, joints, file->identity, &job->layout, output,
-                                      &job->rows, notes, error))
+                                      &job->tally, notes, error))
         return false;
     for (guint i = 0; i < notes->len; i++)
         ht_progress_note(job->progress, "%s: %s", file->path, (const char *)notes->pdata[i]);
@@ -158,13 +159,23 @@ static void note_mixed_formats(const batch *job) {
     }
 }
 
+static void note_doubted(const batch *job) {
+    const ht_import_tally *tally = &job->tally;
+    if (tally->doubted > 0)
+        ht_progress_note(job->progress,
+                         "%zu of %zu positions are below --min-confidence %g, and count as "
+                         "missing; the greatest share is %.1f%%, in %s",
+                         tally->doubted, tally->positions, tally->least_confidence,
+                         100 * tally->worst_share, tally->worst_path);
+}
+
 static void summarise(const batch *job, const char *folder) {
     GPtrArray *joints = job->layout.joints;
     g_autofree char *list = ht_naming_list(joints);
     size_t trials = job->count - job->failed;
     ht_progress_note(job->progress, "%s: %zu trial%s, %zu frame%s, %s; points: %s", folder, trials,
-                     trials == 1 ? "" : "s", job->rows, job->rows == 1 ? "" : "s", job->space,
-                     list);
+                     trials == 1 ? "" : "s", job->tally.rows, job->tally.rows == 1 ? "" : "s",
+                     job->space, list);
     if (!job->settings->pattern && trials > 1)
         ht_progress_note(job->progress, "all trials count as one participant's; --pattern takes "
                                         "participants and labels from the files' names");
@@ -199,6 +210,7 @@ static bool write_study(batch *job, const char *folder, const ht_identities *ide
     if (!ht_import_output_finish(output, trials, error))
         return false;
     note_mixed_formats(job);
+    note_doubted(job);
     summarise(job, folder);
     return true;
 }

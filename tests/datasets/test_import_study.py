@@ -153,3 +153,50 @@ def test_an_input_stays_and_so_does_the_old_study_when_all_fails(tmp_path):
 def test_help_lists_every_format():
     text = handtrace("import", "--help").stdout
     assert all(f" {name}: " in text for name in exports.one_of_each())
+
+
+NETWORK = "DLC_resnet50_ReachMar3shuffle1_100000"
+
+
+def tracked(path, likelihood=0.99):
+    return save(path, exports.deeplabcut(["Tip"], walk(points=1, axes=2), likelihood))
+
+
+@pytest.mark.parametrize(
+    "options, cells",
+    [
+        ([], ["unknown", "p1_near_2"]),
+        (["--pattern", "{participant}_{depth}_{trial}"], ["p1", "2", "near"]),
+        (["--pattern", "{participant}_*_{trial}DLC_{net}_*_*"], ["p1", "2", "resnet50"]),
+    ],
+)
+def test_a_track_of_deeplabcut_is_named_as_its_video(tmp_path, options, cells):
+    path = tracked(tmp_path / f"{NETWORK}/p1_near_2{NETWORK}.csv")
+    study = import_files(tmp_path, path, "--fps", 30, *options)
+    assert list(study.trials[0].values()) == [*cells, str(path), "px"]
+
+
+@pytest.mark.parametrize("options", [[], ["--pattern", "{participant}_*DLC*"]])
+def test_a_video_tracked_twice_is_one_trial(tmp_path, options):
+    names = [f"p1_1{NETWORK}", f"p1_1{NETWORK}_filtered", f"other/p1_1{NETWORK}"]
+    files = [tracked(tmp_path / f"{name}.csv") for name in names[: 2 if options else 3]]
+    study = import_files(tmp_path, *files, "--fps", 30, *options, expect=1)
+    assert [row["source_file"] for row in study.trials] == [str(path) for path in files[::2]]
+    assert f"_filtered.csv: tracks the same video as {files[0]}" in study.messages
+
+
+def test_doubted_positions_are_told_once_with_the_worst_file(tmp_path):
+    frames = np.arange(40)[:, None]
+    files = [tracked(tmp_path / f"{n}.csv", np.where(frames < n, 0.1, 0.9)) for n in (1, 10, 4)]
+    said = import_files(tmp_path, *files, "--fps", 30).messages
+    assert said.count("min-confidence") == 1
+    # Each walk has one position missing.
+    assert "15 of 117 positions" in said and f"25.6%, in {files[1]}" in said
+
+
+@pytest.mark.parametrize("command", ["features", "smooth", "run", "grasp train --target time"])
+def test_other_commands_send_an_export_to_import(tmp_path, command):
+    hdf5 = save(tmp_path / "c.h5", b"\x89HDF\r\n\x1a\n" + bytes(100))
+    for path in (tracked(tmp_path / "a.csv"), save(tmp_path / "b.trc", TAKE), hdf5):
+        said = handtrace(*command.split(), path, "-o", tmp_path / "out", expect=1).stderr
+        assert ("converth5_to_csv" if path == hdf5 else f"handtrace import '{path}'") in said
