@@ -8,8 +8,8 @@
 
 static void quantile_matches_a_full_sort(G_GNUC_UNUSED void **state) {
     ht_random random = ht_random_stream(1, 0);
-    for (size_t count = 1; count < 200; count++) {
-        double values[200], sorted[200];
+    for (size_t count = 1; count < 30000; count += 1 + count / 100) {
+        g_autofree double *values = g_new(double, count), *sorted = g_new(double, count);
         for (size_t i = 0; i < count; i++)
             sorted[i] = values[i] = ht_random_below(&random, count % 2 ? 5 : 1000);
         qsort(sorted, count, sizeof *sorted, ht_compare_doubles);
