@@ -1,10 +1,13 @@
 /* Levenberg and Marquardt's method on the reprojection error, which OpenCV's calibrateCamera and
- * stereoCalibrate also minimise; here for any number of cameras, and solved by Cholesky. The
- * unknowns are each camera's lens terms and pose, then each place. A pose changes by a small turn
- * and a shift. */
+ * stereoCalibrate also minimise; here for any number of cameras. The unknowns are each camera's
+ * lens terms and pose, then each place. A pose changes by a small turn and a shift.
+ *
+ * No place is tied to another. So the normal matrix, a lower triangle, has the cameras' columns and
+ * then only those of a row's own place, and the places are eliminated one by one (Schur). */
 #include "geometry/fit/bundle.h"
 
-#include "core/linalg.h"
+#include "core/matrix.h"
+#include "core/small_solve.h"
 
 enum {
     POSE_TERMS = 6,
@@ -102,22 +105,55 @@ static void add_sighting(const ht_bundle *bundle, const ht_sighting *sighting, h
                         : place_start(bundle, sighting->place) + i - own;
     for (int i = 0; i < terms; i++) {
         side[at[i]] += sums[i][MOST_TERMS];
-        for (int j = i; j < terms; j++)
-            HT_AT(normal, at[i], at[j]) += sums[i][j];
+        for (int j = 0; j <= i; j++)
+            HT_AT(normal, at[i], j < own ? at[j] : place_start(bundle, 0) + j - own) += sums[i][j];
     }
+}
+
+/* The place's rows start at `first`. Replaces their ties to the cameras, and their side, by what
+ * its own square solves them to. */
+static bool eliminate_place(ht_matrix *normal, size_t first, double *side) {
+    size_t shared = normal->columns - POSE_TERMS;
+    g_autoptr(ht_matrix) given = ht_matrix_new(POSE_TERMS, normal->columns);
+    memcpy(given->values, &HT_AT(normal, first, 0), POSE_TERMS * normal->columns * sizeof(double));
+    for (size_t column = 0; column <= shared; column++) {
+        double square[POSE_TERMS][POSE_TERMS], solved[POSE_TERMS];
+        for (size_t i = 0; i < POSE_TERMS; i++) {
+            memcpy(square[i], &HT_AT(given, i, shared), sizeof square[i]);
+            solved[i] = column < shared ? HT_AT(given, i, column) : side[first + i];
+        }
+        if (!ht_solve_small(square[0], POSE_TERMS, POSE_TERMS, solved))
+            return false;
+        for (size_t i = 0; i < POSE_TERMS; i++)
+            *(column < shared ? &HT_AT(normal, first + i, column) : &side[first + i]) = solved[i];
+    }
+    for (size_t i = 0; i < POSE_TERMS; i++)
+        for (size_t row = 0; row < shared; row++) {
+            double tie = HT_AT(given, i, row);
+            side[row] -= tie * side[first + i];
+            for (size_t column = 0; tie != 0 && column <= row; column++)
+                HT_AT(normal, row, column) -= tie * HT_AT(normal, first + i, column);
+        }
+    return true;
 }
 
 /* Replaces `side` by the solution. What nothing depends on stays as it is. */
 static bool solve(const ht_matrix *normal, double damping, double *side) {
-    g_autoptr(ht_matrix) factor = ht_matrix_rows(normal, NULL, normal->rows);
-    for (size_t i = 0; i < factor->rows; i++) {
-        if (!isfinite(HT_AT(factor, i, i)))
+    g_autoptr(ht_matrix) work = ht_matrix_rows(normal, NULL, normal->rows);
+    size_t shared = work->columns - POSE_TERMS;
+    for (size_t i = 0; i < work->rows; i++) {
+        double *diagonal = &HT_AT(work, i, i < shared ? i : shared + (i - shared) % POSE_TERMS);
+        if (!isfinite(*diagonal))
             return false;
-        HT_AT(factor, i, i) = HT_AT(factor, i, i) > 0 ? HT_AT(factor, i, i) * (1 + damping) : 1;
+        *diagonal = *diagonal > 0 ? *diagonal * (1 + damping) : 1;
     }
-    if (!ht_cholesky(factor))
+    for (size_t first = shared; first < work->rows; first += POSE_TERMS)
+        if (!eliminate_place(work, first, side))
+            return false;
+    if (!ht_solve_small(work->values, (int)work->columns, (int)shared, side))
         return false;
-    ht_cholesky_solve(factor, side, 1);
+    for (size_t i = shared; i < work->rows; i++)
+        side[i] -= ht_sum_of_products(&HT_AT(work, i, 0), side, 0, (int)shared);
     return true;
 }
 
@@ -169,11 +205,11 @@ static double first_term_error(const ht_bundle *bundle, const ht_matrix *normal,
 
 double ht_bundle_adjust(const ht_bundle *bundle, double *focal_error) {
     size_t size = (size_t)place_start(bundle, bundle->place_count);
-    g_autoptr(ht_matrix) normal = ht_matrix_new(size, size);
+    g_autoptr(ht_matrix) normal = ht_matrix_new(size, (size_t)place_start(bundle, 1));
     g_autofree double *side = g_new(double, size);
     double squares = all_squares(bundle), damping = 1e-4;
     for (int pass = 0; pass < MOST_PASSES; pass++) {
-        memset(normal->values, 0, size * size * sizeof(double));
+        memset(normal->values, 0, size * normal->columns * sizeof(double));
         memset(side, 0, size * sizeof *side);
         for (int i = 0; i < bundle->sighting_count; i++)
             add_sighting(bundle, &bundle->sightings[i], normal, side);

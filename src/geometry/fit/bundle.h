@@ -42,7 +42,7 @@ typedef struct {
     int sighting_count;
 } ht_bundle;
 
-/* Needs ht_linalg_load. Gives the sum of squared residuals. `focal_error`, unless NULL, receives
+/* Gives the sum of squared residuals. `focal_error`, unless NULL, receives
  * the standard error of the first camera's fx. */
 double ht_bundle_adjust(const ht_bundle *bundle, double *focal_error);
 
