@@ -99,7 +99,10 @@ struct Grid {
 int find_chessboard(const ht_board &board, const cv::Mat &picture, int factor, Points &corners,
                     std::vector<int> &ids) {
     cv::Size size(board.columns - 1, board.rows - 1);
-    if (!cv::findChessboardCorners(reduced(picture, factor), size, corners,
+    const cv::Mat small = reduced(picture, factor);
+    // One threshold finds a well-lit board in less time than the check that there may be one.
+    if (!(factor > 1 && cv::findChessboardCorners(small, size, corners, 0)) &&
+        !cv::findChessboardCorners(small, size, corners,
                                    cv::CALIB_CB_ADAPTIVE_THRESH | cv::CALIB_CB_NORMALIZE_IMAGE |
                                        cv::CALIB_CB_FAST_CHECK))
         return 0;

@@ -68,8 +68,8 @@ static ht_grey grey_of(const ht_frame *frame, const ht_clip_info *info) {
             const float *from = ht_image_row(&strip, 0, row);
             uint8_t *to = grey.pixels + (size_t)(top + row) * width;
             for (int x = 0; x < width; x++) {
-                int level =
-                    ((int)(2 * from[x]) + 1) >> 1; /* rounds, and unlike lrintf in vectors */
+                /* Rounds. Unlike lrintf and a clamp of 32 bits, this has vector instructions. */
+                int16_t level = (int16_t)(int)(from[x] + 0.5F);
                 to[x] = (uint8_t)CLAMP(level, 0, UINT8_MAX);
             }
         }
@@ -229,7 +229,8 @@ static bool check_found(const scan *self, ht_error *error) {
     return found > 0 ||
            ht_fail(error,
                    "%s: none of %d pictures shows a board of %dx%d squares; check --squares, "
-                   "--board and --dictionary, and keep a chessboard whole in the picture",
+                   "--board and --dictionary, keep a chessboard whole in the picture, and "
+                   "hold the board closer if it is small there",
                    footage->name, footage->searched, board->columns, board->rows);
 }
 
