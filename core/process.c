@@ -1,7 +1,6 @@
 #include "core/process.h"
 
 #include <errno.h>
-#include <malloc.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -88,11 +87,4 @@ bool ht_message_receive(int socket, ht_message *message) {
 void ht_message_clear(ht_message *message) {
     g_free(message->body);
     *message = (ht_message){0};
-}
-
-/* By default glibc hands LIBSVM's cache back to the system after every fit, and faulting it in
- * again takes a tenth of a permutation test. These are the limits that glibc's own may grow to. */
-void ht_process_keep_freed_memory(void) {
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
 }

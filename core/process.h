@@ -41,7 +41,4 @@ bool ht_message_receive(int socket, ht_message *message);
 void ht_message_clear(ht_message *message);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ht_message, ht_message_clear)
 
-/* Tunes the allocator of a process that is ours alone. */
-void ht_process_keep_freed_memory(void);
-
 #endif

@@ -1,12 +1,14 @@
 #include "core/series.h"
 
+#include "core/memory.h"
+
 ht_series *ht_series_new(size_t count, int axes) {
     ht_series *series = g_new0(ht_series, 1);
     series->count = count;
     series->axes = axes;
-    series->time_seconds = g_new(double, count);
+    series->time_seconds = ht_doubles_new(count);
     for (int axis = 0; axis < axes; axis++)
-        series->position[axis] = g_new(double, count);
+        series->position[axis] = ht_doubles_new(count);
     return series;
 }
 

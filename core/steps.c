@@ -1,11 +1,12 @@
 #include "core/steps.h"
 
+#include "core/memory.h"
 #include "core/order.h"
 
 #include <glib.h>
 
 ht_usual_step ht_usual_step_of(const double *seconds, size_t count, double least, double most) {
-    g_autofree double *steps = g_new(double, count);
+    g_autofree double *steps = ht_doubles_new(count);
     size_t forward = 0, usual = 0;
     for (size_t i = 1; i < count; i++) {
         steps[forward] = seconds[i] - seconds[i - 1];

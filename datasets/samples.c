@@ -2,6 +2,7 @@
  * with the table's width. */
 #include "datasets/samples.h"
 
+#include "core/memory.h"
 #include "datasets/cell.h"
 #include "datasets/import/advice.h"
 #include "datasets/sample_columns.h"
@@ -95,12 +96,12 @@ char *ht_joint_column(const char *joint, const char *part) {
 static void reserve(const ht_samples *samples, ht_recording *recording, size_t capacity) {
     ht_series *series = recording->series;
     recording->capacity = capacity;
-    series->time_seconds = g_renew(double, series->time_seconds, capacity);
+    series->time_seconds = ht_array_resize(series->time_seconds, capacity, sizeof(double));
     for (int axis = 0; axis < series->axes; axis++)
-        series->position[axis] = g_renew(double, series->position[axis], capacity);
+        series->position[axis] = ht_array_resize(series->position[axis], capacity, sizeof(double));
     if (samples->skeleton)
-        recording->joints =
-            g_renew(ht_joint_sample, recording->joints, capacity * samples->skeleton->count);
+        recording->joints = ht_array_resize(recording->joints, capacity * samples->skeleton->count,
+                                            sizeof *recording->joints);
 }
 
 /* Moves `*current` to the row's trial. */

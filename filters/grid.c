@@ -3,6 +3,7 @@
  */
 #include "filters/grid.h"
 
+#include "core/memory.h"
 #include "filters/derivative.h"
 
 /* The share of a step by which times that count as even may be off. */
@@ -67,7 +68,7 @@ void ht_grid_apply(const ht_stretch *stretch, ht_grid_filter filter,
     bool even = ht_stretch_is_even(stretch, EVEN_ENOUGH);
     size_t count = even ? stretch->count : ht_count_times(time, stretch->count);
     ht_grid grid = {count, stretch->axes, .step_seconds = seconds / (double)(count - 1)};
-    g_autofree double *memory = even ? NULL : g_new(double, 2 * count * grid.axes);
+    g_autofree double *memory = even ? NULL : ht_doubles_new(2 * count * grid.axes);
     for (int axis = 0; axis < grid.axes; axis++) {
         grid.position[axis] = even ? stretch->position[axis] : memory + 2 * count * axis;
         grid.velocity[axis] = even ? stretch->velocity[axis] : grid.position[axis] + count;

@@ -1,10 +1,13 @@
 #include "filters/motion.h"
 
+#include "core/memory.h"
+
 /* One block, which the allocator keeps for the next trial; many large ones would go back to the
  * system each time, and cost more in page faults than the filtering does. */
 ht_motion *ht_motion_new(size_t count, int axes) {
     size_t columns = 3 + 2 * (size_t)axes;
-    double *numbers = g_malloc_n(count + 1, columns * sizeof(double) + sizeof(ht_sample_status));
+    double *numbers =
+        ht_array_resize(NULL, count + 1, columns * sizeof(double) + sizeof(ht_sample_status));
     ht_motion *motion = g_new(ht_motion, 1);
     *motion = (ht_motion){count,
                           axes,

@@ -9,6 +9,7 @@
  * On an even clock all inner windows have the same weights, so there the fit is a convolution. */
 #include "filters/regression.h"
 
+#include "core/memory.h"
 #include "core/order.h"
 #include "filters/convolution_kernels.h"
 #include "filters/derivative.h"
@@ -98,7 +99,7 @@ static bool weigh_residuals(const double *measured, const double *fitted, size_t
 static void refit_axis(const ht_regression_kernels *kernels, ht_regression regression, int axis,
                        int passes) {
     ht_stretch *fitted = &regression.fitted;
-    g_autofree double *weight = g_new(double, fitted->count);
+    g_autofree double *weight = ht_doubles_new(fitted->count);
     fitted->axes = 1;
     fitted->position[0] = fitted->position[axis];
     fitted->velocity[0] = fitted->velocity[axis];
@@ -113,7 +114,7 @@ static void refit_axis(const ht_regression_kernels *kernels, ht_regression regre
 
 static void fit_each(const ht_stretch *stretch, const ht_smooth_settings *settings, int degree) {
     size_t count = stretch->count;
-    g_autofree double *radius = g_new(double, count);
+    g_autofree double *radius = ht_doubles_new(count);
     bool by_time = isnan(settings->window_fraction);
     if (by_time)
         radii_by_time(stretch->time_seconds, count, settings->window_ms / 1000, radius);
@@ -122,7 +123,7 @@ static void fit_each(const ht_stretch *stretch, const ht_smooth_settings *settin
     widen_sparse_windows(stretch->time_seconds, count, by_time, radius);
 
     ht_regression regression = {.fitted = *stretch, .radius_seconds = radius, .degree = degree};
-    g_autofree double *measured = g_new(double, count * stretch->axes);
+    g_autofree double *measured = ht_doubles_new(count * stretch->axes);
     for (int axis = 0; axis < stretch->axes; axis++)
         regression.measured[axis] =
             memcpy(measured + axis * count, stretch->position[axis], count * sizeof *measured);
@@ -174,7 +175,7 @@ static void fit_evenly(const ht_stretch *stretch, const ht_smooth_settings *sett
     size_t count = stretch->count, edge = (size_t)radius + 1, bytes = edge * sizeof(double);
     g_autoptr(ht_motion) start = fit_copy(stretch, 0, 3 * edge, settings, degree);
     g_autoptr(ht_motion) end = fit_copy(stretch, count - 3 * edge, 3 * edge, settings, degree);
-    g_autofree double *measured = g_new(double, count);
+    g_autofree double *measured = ht_doubles_new(count);
     for (int axis = 0; axis < stretch->axes; axis++) {
         double *position = stretch->position[axis], *velocity = stretch->velocity[axis];
         memcpy(measured, position, count * sizeof *measured);

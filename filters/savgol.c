@@ -3,6 +3,7 @@
  * an edge, the first or last window's polynomial gives the values. */
 #include "filters/savgol.h"
 
+#include "core/memory.h"
 #include "filters/convolution_kernels.h"
 #include "filters/grid.h"
 
@@ -64,7 +65,7 @@ static void savgol(const ht_grid *grid, const ht_smooth_settings *settings) {
         (size_t)fmin(ht_smooth_savgol_samples(settings, grid->step_seconds), (double)count);
     int terms = (int)MIN((size_t)ht_smooth_order(settings) + 1, size);
     g_autofree double *rows = g_new0(double, 2 * size * terms);
-    g_autofree double *values = g_new(double, count);
+    g_autofree double *values = ht_doubles_new(count);
     basis gram = {size, terms, rows, rows + size * terms};
     fill_basis(&gram, grid->step_seconds);
     for (int axis = 0; axis < grid->axes; axis++) {

@@ -1,5 +1,6 @@
 #include "filters/smooth.h"
 
+#include "core/memory.h"
 #include "filters/derivative.h"
 #include "filters/design.h"
 #include "filters/gaps.h"
@@ -53,7 +54,7 @@ const ht_filter *ht_filter_of(const ht_smooth_settings *settings) {
 /* A fit can dip below zero; a speed cannot. */
 static void smooth_speed(const ht_stretch *stretch, double *speed, const ht_filter *filter,
                          const ht_smooth_settings *settings) {
-    g_autofree double *spare = g_new(double, stretch->count);
+    g_autofree double *spare = ht_doubles_new(stretch->count);
     ht_stretch speeds = {stretch->count, 1, stretch->time_seconds, {speed}, {spare}};
     filter->apply(&speeds, settings);
     for (size_t i = 0; i < stretch->count; i++)
@@ -107,7 +108,7 @@ ht_motion *ht_smooth(const ht_series *series, const ht_smooth_settings *settings
     ht_motion *motion = ht_gaps_mark(series, settings->max_gap_ms / 1000, fill_rows);
     motion->window_seconds = window_seconds(motion, filter, settings);
 
-    g_autofree size_t *known = g_new(size_t, motion->count);
+    g_autofree size_t *known = ht_array_resize(NULL, motion->count, sizeof *known);
     size_t count = 0;
     for (size_t i = 0; i < motion->count; i++)
         if (motion->status[i] != HT_SAMPLE_LOST)

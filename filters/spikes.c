@@ -3,6 +3,7 @@
  */
 #include "filters/spikes.h"
 
+#include "core/memory.h"
 #include "core/order.h"
 
 #include <string.h>
@@ -58,7 +59,7 @@ static void block_deviations(const ht_motion *motion, size_t first, double *rest
 }
 
 double *ht_deviations(const ht_motion *motion, const size_t *known, size_t count) {
-    double *deviations = g_new(double, count);
+    double *deviations = ht_doubles_new(count);
     for (size_t at = 1; at + 1 < count; at++) {
         if (at + BLOCK < count && known[at + BLOCK] == known[at - 1] + BLOCK + 1) {
             block_deviations(motion, known[at], deviations + at);
@@ -89,7 +90,7 @@ double ht_jitter(const ht_motion *motion, const size_t *known, const double *dev
                  size_t count) {
     if (count < 5)
         return 0;
-    g_autofree double *copy = g_new(double, count - 2);
+    g_autofree double *copy = ht_doubles_new(count - 2);
     double median =
         ht_quantile(memcpy(copy, deviations + 1, (count - 2) * sizeof *copy), count - 2, 0.5);
     return fmax(median, resolution(motion, known, count, 2 * median) / 2);

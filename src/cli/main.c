@@ -3,7 +3,7 @@
 #include "cli/help.h"
 #include "cli/manual.h"
 #include "cli/terminal.h"
-#include "core/process.h"
+#include "core/memory.h"
 #include "core/spelling.h"
 
 #include <stdio.h>
@@ -62,7 +62,7 @@ static int answer(char **words) {
 }
 
 int main(G_GNUC_UNUSED int argc, char **argv) {
-    ht_process_keep_freed_memory();
+    ht_memory_keep_freed();
     int exit_code = answer(argv + 1);
     cli_clear_progress();
     if (exit_code != CLI_DONE || (fflush(stdout) == 0 && !ferror(stdout)))

@@ -1,5 +1,6 @@
 #include "kinematics/features.h"
 
+#include "core/memory.h"
 #include "core/order.h"
 #include "kinematics/feature_values.h"
 #include "kinematics/vectors.h"
@@ -128,7 +129,7 @@ static void measure_acceleration(const double *acceleration, size_t count, doubl
 void ht_features_compute(const ht_motion *motion, const ht_segment *segment,
                          double stimulus_seconds, double values[HT_FEATURE_COUNT]) {
     size_t count = segment->last - segment->first + 1;
-    g_autofree double *scratch = g_new(double, count);
+    g_autofree double *scratch = ht_doubles_new(count);
     ht_feature_values named = {
         .numOfPoints = (double)count,
         .reactTime = segment->onset_seconds - stimulus_seconds,

@@ -1,6 +1,7 @@
 /* The public way into the main job. It runs in a child process, since it needs the C locale and
  * sets up OpenBLAS, FFmpeg and LIBSVM for a whole process, none of which a host such as Python or R
  * could share with it. */
+#include "core/memory.h"
 #include "core/process.h"
 #include "pipeline/jobs.h"
 
@@ -67,7 +68,7 @@ static void run_in_child(void *context, int socket) {
     const run_request *request = context;
     drop_signal_handlers();
     ht_process_follow_parent(socket);
-    ht_process_keep_freed_memory();
+    ht_memory_keep_freed();
     uselocale(LC_GLOBAL_LOCALE);
     (void)setlocale(LC_ALL, "C");
     ht_progress progress = {send_step, send_note, &socket};

@@ -1,5 +1,6 @@
 #include "pipeline/effort/endurance.h"
 
+#include "core/memory.h"
 #include "core/order.h"
 #include "core/parallel.h"
 #include "datasets/writer.h"
@@ -131,7 +132,7 @@ static void find_centre(void *context, size_t row, G_GNUC_UNUSED int worker) {
         return;
     const ht_recording *recording = job->study->recordings[row];
     size_t count = recording->series->count, seen = 0;
-    g_autofree double *uppers = g_new(double, count), *lowers = g_new(double, count);
+    g_autofree double *uppers = ht_doubles_new(count), *lowers = ht_doubles_new(count);
     trial->centre = ht_series_new(count, 3);
     for (size_t i = 0; i < count; i++) {
         const ht_joint_sample *joints =
