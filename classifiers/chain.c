@@ -1,6 +1,8 @@
 /* The table of transforms, and chains as recipes: their text, titles and sizes. */
 #include "classifiers/transform_step.h"
+
 #include "core/linalg.h"
+#include "core/spelling.h"
 
 #include <math.h>
 #include <string.h>
@@ -34,9 +36,10 @@ static bool parse_step(const char *text, ht_chain_step *step, ht_error *error) {
     const char *name = words[0] ? words[0] : "";
     step->transform = (const void *)ht_choice_find(ht_transform_choice, name);
     if (!step->transform) {
-        g_autofree char *known = ht_choice_names(ht_transform_choice);
-        return ht_fail_usage(error, "transforms takes names from %s, joined by +, not '%s'", known,
-                             name);
+        g_autofree char *known = ht_choice_names(ht_transform_choice),
+                        *hint = ht_suggestion(name, known);
+        return ht_fail_usage(error, "transforms takes names from %s, joined by +, not '%s'%s",
+                             known, name, hint);
     }
     const ht_step_parameter *parameters = step->transform->parameters;
     for (size_t i = 0; i < HT_MAX_STEP_PARAMETERS; i++)

@@ -1,6 +1,8 @@
 /* The table of models, and their tuning grids. */
 #include "classifiers/model.h"
 
+#include "core/spelling.h"
+
 static const ht_model *const models[] = {
     &ht_svm_model,     &ht_linear_svm_model, &ht_polynomial_svm_model, &ht_sigmoid_svm_model,
     &ht_forest_model,  &ht_mlp_model,        &ht_tree_model,           &ht_knn_model,
@@ -48,9 +50,11 @@ bool ht_model_list_parse(const char *names, ht_model_list *list, ht_error *error
     list->count = 0;
     for (char **word = words; *word; word++) {
         const ht_model *model = ht_model_find(g_strstrip(*word));
-        if (!model || !model->fit)
-            return ht_fail_usage(error, "models takes all, or names from %s, not '%s'", known,
-                                 *word);
+        if (!model || !model->fit) {
+            g_autofree char *hint = ht_suggestion(*word, known);
+            return ht_fail_usage(error, "models takes all, or names from %s, not '%s'%s", known,
+                                 *word, hint);
+        }
         bool is_left_out = takes_all && (ht_model_reads_sequences(model) || model->is_extra);
         if (!is_left_out && !add_model(list, model, error))
             return false;

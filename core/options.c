@@ -61,18 +61,15 @@ bool ht_option_parse_numbers(const ht_option *option, const char *text, double *
                              option->name, option->value_name,
                              option->last_is_optional ? "up to " : "", option->count,
                              option->minimum, option->maximum, text);
-    return ht_fail_usage(error, "%s takes %sa number from %g to %g, with a decimal point, not '%s'",
-                         option->name, option->takes_auto ? "auto or " : "", option->minimum,
-                         option->maximum, text);
+    return ht_fail_usage(
+        error, "%s takes %sa number from %g to %g, with a decimal point and no unit, not '%s'",
+        option->name, option->takes_auto ? "auto or " : "", option->minimum, option->maximum, text);
 }
 
 static bool fail_choice(const ht_option *option, const char *text, ht_error *error) {
     g_autofree char *names = ht_choice_names(option->choice);
-    g_auto(GStrv) words = g_strsplit(names, ", ", -1);
-    const char *nearest = ht_nearest_word(text, (const char *const *)words, g_strv_length(words));
-    g_autofree char *hint = nearest ? g_strdup_printf("; did you mean '%s'?", nearest) : NULL;
-    return ht_fail_usage(error, "%s takes one of %s, not '%s'%s", option->name, names, text,
-                         hint ? hint : "");
+    g_autofree char *hint = ht_suggestion(text, names);
+    return ht_fail_usage(error, "%s takes one of %s, not '%s'%s", option->name, names, text, hint);
 }
 
 static bool parse_text(const ht_option *option, const char *text, const char **target,
@@ -94,14 +91,29 @@ const ht_option *ht_options_find(const ht_option_group *groups, const char *name
     return NULL;
 }
 
-static bool fail_unknown(const ht_option_group *groups, const char *name, ht_error *error) {
+/* What other programs, or other commands, call an option. */
+static const char *const OTHER_NAMES[][2] = {
+    {"framerate", "fps"}, {"frame-rate", "fps"},         {"rate", "fps"},
+    {"label", "target"},  {"condition", "label"},        {"bodypart", "joint"},
+    {"marker", "joint"},  {"pcutoff", "min-confidence"}, {"jobs", "threads"},
+    {"j", "threads"},     {"cores", "threads"},          {"outdir", "output"},
+};
+
+bool ht_options_fail_unknown(const ht_option_group *groups, const char *const *further,
+                             const char *name, ht_error *error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const ht_option_group *group = groups; group->options; group++)
         for (const ht_option *option = group->options; option->name; option++)
             g_ptr_array_add(names, (void *)option->name);
-    const char *nearest = ht_nearest_word(name, (const char *const *)names->pdata, names->len);
-    if (nearest)
-        return ht_fail_usage(error, "there is no option '%s'; did you mean '%s'?", name, nearest);
+    for (; further && *further; further++)
+        g_ptr_array_add(names, (void *)*further);
+    const char *meant = ht_meant_word(name, (const char *const *)names->pdata, names->len);
+    for (size_t i = 0; i < G_N_ELEMENTS(OTHER_NAMES); i++)
+        if (g_str_equal(name, OTHER_NAMES[i][0]) &&
+            g_ptr_array_find_with_equal_func(names, OTHER_NAMES[i][1], g_str_equal, NULL))
+            meant = OTHER_NAMES[i][1];
+    if (meant)
+        return ht_fail_usage(error, "there is no option '%s'; did you mean '%s'?", name, meant);
     return ht_fail_usage(error, "there is no option '%s'; --help lists them", name);
 }
 
@@ -110,7 +122,7 @@ bool ht_options_set(const ht_option_group *groups, const char *name, const char 
     void *settings = NULL;
     const ht_option *option = ht_options_find(groups, name, &settings);
     if (!option)
-        return fail_unknown(groups, name, error);
+        return ht_options_fail_unknown(groups, NULL, name, error);
     void *field = (char *)settings + option->offset;
     switch (option->kind) {
     case HT_OPTION_FLAG:

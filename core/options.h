@@ -54,6 +54,10 @@ typedef struct {
 bool ht_options_set(const ht_option_group *groups, const char *name, const char *text,
                     ht_error *error);
 
+/* That error. `further` is NULL, or more names to suggest from, in a list that ends in NULL. */
+bool ht_options_fail_unknown(const ht_option_group *groups, const char *const *further,
+                             const char *name, ht_error *error);
+
 /* The option called `name`, or NULL. `settings`, if not NULL, receives its struct. */
 const ht_option *ht_options_find(const ht_option_group *groups, const char *name, void **settings);
 

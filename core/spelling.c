@@ -44,3 +44,22 @@ const char *ht_nearest_word(const char *word, const char *const *candidates, siz
     }
     return nearest;
 }
+
+const char *ht_meant_word(const char *word, const char *const *candidates, size_t count) {
+    const char *nearest = ht_nearest_word(word, candidates, count), *held = NULL, *begun = NULL;
+    size_t begun_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (strstr(word, candidates[i]) && strlen(candidates[i]) > (held ? strlen(held) : 2))
+            held = candidates[i];
+        if (*word && g_str_has_prefix(candidates[i], word) && begun_count++ == 0)
+            begun = candidates[i];
+    }
+    return nearest ? nearest : held ? held : begun_count == 1 ? begun : NULL;
+}
+
+char *ht_suggestion(const char *word, const char *names) {
+    g_auto(GStrv) candidates = g_strsplit(names, ", ", -1);
+    const char *meant =
+        ht_meant_word(word, (const char *const *)candidates, g_strv_length(candidates));
+    return meant ? g_strdup_printf("; did you mean '%s'?", meant) : g_strdup("");
+}

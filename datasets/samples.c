@@ -3,6 +3,7 @@
 #include "datasets/samples.h"
 
 #include "core/memory.h"
+#include "core/spelling.h"
 #include "datasets/cell.h"
 #include "datasets/import/advice.h"
 #include "datasets/sample_columns.h"
@@ -76,8 +77,9 @@ bool ht_joint_choose(const char *const *joints, const char **joint, ht_error *er
         return ht_fail(error,
                        "there are several points, and none is index_tip; give --joint one of %s",
                        names);
-    return ht_fail(error, "there is no joint '%s'; %s%s", wanted,
-                   joints[0] ? "give --joint one of " : "leave --joint out", names);
+    g_autofree char *hint = ht_suggestion(wanted, names);
+    return ht_fail(error, "there is no joint '%s'; %s%s%s", wanted,
+                   joints[0] ? "give --joint one of " : "leave --joint out", names, hint);
 }
 
 static bool choose_joint(const ht_header *header, const char **joint, ht_error *error) {

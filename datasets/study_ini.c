@@ -30,9 +30,13 @@ static bool apply_key(GKeyFile *key_file, const char *section, const char *key,
                       const ht_option_group *groups, GHashTable *seen, ht_error *error) {
     g_autofree char *name = option_name(key);
     g_autofree char *value = g_key_file_get_value(key_file, section, key, NULL);
-    return g_hash_table_add(seen, g_strdup(name))
-               ? ht_options_set(groups, name, g_strstrip(value), error)
-               : ht_fail_usage(error, "'%s' is given twice; remove one", name);
+    if (!g_hash_table_add(seen, g_strdup(name)))
+        return ht_fail_usage(error, "'%s' is given twice; remove one", name);
+    if (ht_options_set(groups, name, g_strstrip(value), error))
+        return true;
+    if (ht_options_find(groups, name, NULL) && (strstr(value, " #") || strstr(value, " ;")))
+        return ht_fail_usage(error, "%s = %s: put the comment on a line of its own", name, value);
+    return false;
 }
 
 /* For a section without lines. */

@@ -3,7 +3,6 @@
 #include "cli/help.h"
 #include "cli/terminal.h"
 #include "core/file.h"
-#include "core/spelling.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -34,17 +33,22 @@ static bool fail_unknown(const cli_call *call, const ht_option_group *groups, co
                          ht_error *error) {
     if (strcmp(name, "output") == 0)
         return ht_fail_usage(error, "%s takes no -o", call->command->choice.name);
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (; groups->options; groups++)
-        for (const ht_option *option = groups->options; option->name; option++)
-            g_ptr_array_add(names, (char *)option->name);
-    g_ptr_array_add(names, (char *)"help");
-    if (call->command->output)
-        g_ptr_array_add(names, (char *)"output");
-    const char *nearest = ht_nearest_word(name, (const char *const *)names->pdata, names->len);
-    return nearest
-               ? ht_fail_usage(error, "there is no option '%s'; did you mean '%s'?", name, nearest)
-               : ht_fail_usage(error, "there is no option '%s'; --help lists them", name);
+    const char *further[] = {"help", call->command->output ? "output" : NULL, NULL};
+    return ht_options_fail_unknown(groups, further, name, error);
+}
+
+/* As with any option the last one counts, but here one may hope that both do. */
+static void note_repeat(const cli_call *call, const ht_option *option) {
+    if (g_strcmp0(option->value_name, "LIST") != 0 && g_strcmp0(option->value_name, "COL") != 0)
+        return;
+    g_autofree char *start = g_strconcat("--", option->name, "=", NULL);
+    for (guint i = 0; i < call->options->len; i++)
+        if (g_str_has_prefix(call->options->pdata[i], start)) {
+            ht_progress_note(
+                call->progress, "--%s is given again, and only the last counts%s", option->name,
+                g_str_equal(option->value_name, "LIST") ? "; for several, write A,B" : "");
+            return;
+        }
 }
 
 /* Takes "--name", "--name=value" or "--name value", and leaves `*cursor` on the last word used. */
@@ -59,7 +63,8 @@ static bool take_option(cli_call *call, const ht_option_group *groups, char ***c
     if (!value && option && option->kind == HT_OPTION_FLAG)
         value = "true";
     if (!value) {
-        if (!(*cursor)[1] || g_str_has_prefix((*cursor)[1], "--"))
+        if (!(*cursor)[1] || g_str_has_prefix((*cursor)[1], "--") ||
+            g_str_equal((*cursor)[1], "-o"))
             return ht_fail_usage(error, "%s needs a value", **cursor);
         value = *++*cursor;
     }
@@ -67,11 +72,36 @@ static bool take_option(cli_call *call, const ht_option_group *groups, char ***c
         call->output = call->command->prints && strcmp(value, "-") == 0 ? NULL : value;
         return *value || ht_fail_usage(error, "the name after -o is empty");
     }
+    note_repeat(call, option);
     g_ptr_array_add(call->options, g_strconcat("--", name, "=", value, NULL));
     return ht_options_set(groups, name, value, error);
 }
 
-static bool check_input_count(const cli_call *call, ht_error *error) {
+/* `word` is one of the call's arguments, and one too many. */
+static bool fail_surplus(const cli_call *call, const ht_option_group *groups, const char *word,
+                         ht_error *error) {
+    size_t place = 0;
+    while (call->arguments[place] != word)
+        place++;
+    const char *before = place > 0 ? call->arguments[place - 1] : "";
+    const char *two_before = place > 1 ? call->arguments[place - 2] : "";
+    if (g_str_has_prefix(word, "–") || g_str_has_prefix(word, "—"))
+        return ht_fail_usage(error, "'%s' starts with a long dash; type two hyphens", word);
+    const ht_option *option =
+        g_str_has_prefix(two_before, "--") ? ht_options_find(groups, two_before + 2, NULL) : NULL;
+    if (option && option->kind != HT_OPTION_FLAG && (!call->command->output || call->output))
+        return ht_fail_usage(error,
+                             "did not expect '%s'; if it belongs to %s, write %s '%s %s', or %s,%s "
+                             "for a list",
+                             word, two_before, two_before, before, word, before, word);
+    /* Not for a file that exists, which is more likely a second input. */
+    if (call->command->output && !call->output && !g_file_test(word, G_FILE_TEST_IS_REGULAR))
+        return ht_fail_usage(error, "did not expect '%s'; to write there, put -o before it", word);
+    return ht_fail_usage(error, "did not expect '%s'", word);
+}
+
+static bool check_input_count(const cli_call *call, const ht_option_group *groups,
+                              ht_error *error) {
     const cli_command *command = call->command;
     g_auto(GStrv) names = g_strsplit(command->input ? command->input : "", " ", -1);
     guint count = g_strv_length(names), given = call->inputs->len;
@@ -79,7 +109,7 @@ static bool check_input_count(const cli_call *call, ht_error *error) {
         return ht_fail_usage(error, "name the %.*s to read", (int)strcspn(names[given], "."),
                              names[given]);
     if (given > count && !(count && g_str_has_suffix(command->input, "...")))
-        return ht_fail_usage(error, "did not expect '%s'", (char *)call->inputs->pdata[count]);
+        return fail_surplus(call, groups, call->inputs->pdata[count], error);
     return true;
 }
 
@@ -100,7 +130,7 @@ static bool take_arguments(cli_call *call, const ht_option_group *groups, ht_err
             g_ptr_array_add(call->inputs, *cursor);
         else if (!take_option(call, groups, &cursor, error))
             return false;
-    if (!check_input_count(call, error))
+    if (!check_input_count(call, groups, error))
         return false;
     call->input = call->inputs->pdata[0];
     if (command->output && !command->prints && !call->output)

@@ -9,6 +9,11 @@
 #include <stdio.h>
 #include <string.h>
 
+static const char *const OTHER_NAMES[][2] = {
+    {"report", "run"},     {"analyse", "run"},  {"analyze", "run"},  {"convert", "import"},
+    {"stream", "predict"}, {"-V", "--version"}, {"-v", "--version"},
+};
+
 /* What to type after "handtrace" in place of `word`, which is no verb of `parent`. */
 static const char *meant_by(const cli_command *parent, const char *word) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -19,15 +24,22 @@ static const char *meant_by(const cli_command *parent, const char *word) {
     }
     if (parent == &cli_program)
         g_ptr_array_add(names, (char *)"--version");
+    for (size_t i = 0; i < G_N_ELEMENTS(OTHER_NAMES); i++)
+        word = g_str_equal(word, OTHER_NAMES[i][0]) ? OTHER_NAMES[i][1] : word;
     const char *nearest = ht_nearest_word(word, (const char *const *)names->pdata, names->len);
     const cli_command *verb = nearest ? cli_find_verb(parent, nearest) : NULL;
     return verb ? verb->choice.name : nearest;
 }
 
-static int fail_unknown(const cli_command *parent, const char *word) {
+static int fail_unknown(const cli_command *parent, char **words) {
+    const char *word = *words;
     g_autofree char *help = g_strconcat(parent->choice.name ? parent->choice.name : "",
                                         parent->choice.name ? " " : "", "--help", NULL);
     const char *meant = meant_by(parent, word);
+    for (; !meant && *words; words++)
+        if (cli_find_verb(parent, *words))
+            return cli_fail_usage("the command comes before '%s'; start with 'handtrace %s'", word,
+                                  cli_find_verb(parent, *words)->choice.name);
     return cli_fail_usage("there is no command '%s'; try 'handtrace %s'", word,
                           meant ? meant : help);
 }
@@ -41,7 +53,7 @@ static int run_command(char **words) {
         else if (cli_find_verb(call.command, word))
             call.command = cli_find_verb(call.command, word);
         else
-            return fail_unknown(call.command, word);
+            return fail_unknown(call.command, call.arguments);
     }
     if (!call.command->verbs)
         return cli_start(&call);

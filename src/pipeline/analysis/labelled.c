@@ -1,5 +1,6 @@
 #include "pipeline/analysis/labelled.h"
 
+#include "core/spelling.h"
 #include "datasets/cell.h"
 #include "datasets/levels.h"
 #include "datasets/trials.h"
@@ -162,6 +163,17 @@ static void take_column(ht_labelled *labelled, const ht_header *header, int colu
     g_ptr_array_add(labelled->feature_names, name);
 }
 
+/* Features that are yet to be measured are in no header to be suggested from. */
+static void suggest_feature(const char *name, size_t count, ht_error *error) {
+    const char *names[HT_MAX_FEATURES];
+    for (size_t i = 0; i < count; i++)
+        names[i] = ht_feature_at(i)->name;
+    const char *nearest = ht_nearest_word(name, names, count);
+    if (nearest)
+        ht_error_set(error, HT_ERROR_INPUT, "there is no feature '%s'; did you mean '%s'?", name,
+                     nearest);
+}
+
 static bool take_named(ht_labelled *labelled, const ht_header *header, const char *list,
                        size_t features_to_come, ht_error *error) {
     int columns[HT_MAX_FEATURES];
@@ -171,8 +183,10 @@ static bool take_named(ht_labelled *labelled, const ht_header *header, const cha
         int column = 0;
         if (feature_called(g_strstrip(*name), features_to_come))
             continue;
-        if (!ht_header_require(header, *name, &column, error))
+        if (!ht_header_require(header, *name, &column, error)) {
+            suggest_feature(*name, features_to_come, error);
             return false;
+        }
         if (column == labelled->label_column)
             return ht_fail_usage(error, "'%s' is the label; take it out of --features", *name);
         take_column(labelled, header, column, feature_called(header->names[column], measured));

@@ -1,5 +1,6 @@
 #include "pipeline/clips/joints.h"
 
+#include "core/spelling.h"
 #include "datasets/header.h"
 
 #include <string.h>
@@ -43,9 +44,9 @@ int ht_hand_joint_find(const char *name) {
 
 static bool fail_unknown(const char *name, ht_error *error) {
     g_auto(GStrv) all = ht_joints_listed("all");
-    g_autofree char *names = g_strjoinv(", ", all);
-    return ht_fail_usage(error, "the hand has no joint '%s'; give --joint all, or some of %s", name,
-                         names);
+    g_autofree char *names = g_strjoinv(", ", all), *hint = ht_suggestion(name, names);
+    return ht_fail_usage(error, "the hand has no joint '%s'; give --joint all, or some of %s%s",
+                         name, names, hint);
 }
 
 bool ht_joints_request(const char *option, ht_track_request *request, ht_error *error) {
