@@ -230,6 +230,8 @@ static bool write_files(const drafting *job, ht_draft *draft, ht_error *error) {
     draft->trials = job->rows->len;
     draft->participants = count_participants(job);
     draft->views = job->cameras->len;
+    draft->first_participant = g_intern_string(row_at(job, 0)->participant);
+    draft->first_trial = g_intern_string(row_at(job, 0)->trial);
     draft->label = draft->kept_settings ? NULL : only_label(job);
     g_autoptr(GString) csv = g_string_new(NULL), settings = settings_text(draft->label);
     append_header(job, csv);

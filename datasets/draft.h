@@ -7,7 +7,9 @@
 
 typedef struct {
     size_t videos, left_out, trials, participants, views;
-    const char *label;  /* that study.ini was given, or NULL; lives as long as the process */
+    const char *label; /* that study.ini was given, or NULL; lives as long as the process */
+    /* The first trial's names; they live as long too. */
+    const char *first_participant, *first_trial;
     bool kept_settings; /* there was a study.ini already */
 } ht_draft;
 

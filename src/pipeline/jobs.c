@@ -161,7 +161,8 @@ static bool check_label(const ht_results *results, ht_error *error) {
     if (!results->study->files->trials)
         return ht_fail(error,
                        "%s: the label '%s' must be a column of a trials.csv, with 'participant' "
-                       "and 'trial'; write one and name its folder, or leave --label out",
+                       "and 'trial'; write one and name its folder ('handtrace init' drafts one "
+                       "for videos), or leave --label out",
                        results->input, settings->columns.label);
     return ht_labelled_check(results->study->table, &known, &settings->features, error);
 }

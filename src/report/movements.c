@@ -168,8 +168,7 @@ static void append_figure(GString *page, const chart_set *charts, int across, in
     if (band_count > 0)
         ht_markup(page, " Bands: 95%% interval of the mean%s, over %s.",
                   is_path ? " across the path" : "",
-                  charts->trials->crossing.participant_count == 1 ? "this one person's trials"
-                                                                  : "participants");
+                  charts->trials->crossing.participant_count == 1 ? "the trials" : "participants");
     ht_markup(page, "</figcaption></figure>\n");
 }
 

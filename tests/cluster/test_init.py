@@ -1,5 +1,7 @@
 """Drafting a study from file names. No video is opened, so empty files serve."""
 
+import re
+import shlex
 import shutil
 
 import pytest
@@ -74,3 +76,14 @@ def test_a_draft_names_its_videos_as_a_run_reads_them(tmp_path, video):
     assert (study / "study.ini").read_text() == "point = 30,48\n"
     said = handtrace("run", study, "-o", tmp_path / "out", "--dry-run").stdout
     assert "Clips to track: 4." in said
+
+
+@pytest.mark.parametrize("name", ["p{}_t1.mp4", "P{} near-1.mp4"])
+def test_one_folder_of_several_people_gets_a_pattern_that_parts_them(tmp_path, name):
+    touch(tmp_path, name.format(1), name.format(2))
+    said = handtrace("init", tmp_path).stdout
+    assert f"one participant's, '{tmp_path.name}'" in said
+    (tmp_path / "trials.csv").unlink()
+    advice = shlex.split(re.search("handtrace (init .*)", said)[1])
+    assert "one participant's" not in handtrace(*advice).stdout
+    assert cells(tmp_path, "participant") == [(name[0] + "1",), (name[0] + "2",)]
