@@ -32,6 +32,14 @@ static bool is_intact(json_t *document, ht_error *error) {
            ht_fail(error, "its content does not match its checksum");
 }
 
+/* A "handtrace grasp model" is applied by 'handtrace grasp predict', and so on. */
+static bool fail_kind(const char *kind, const ht_sealed_kind *wanted, ht_error *error) {
+    if (!g_str_has_prefix(kind, "handtrace ") || !g_str_has_suffix(kind, " model"))
+        return ht_fail(error, "is no %s; name a %s", wanted->kind, wanted->source);
+    return ht_fail(error, "is no %s, but one for '%.*s predict'; use that command, or name a %s",
+                   wanted->kind, (int)(strlen(kind) - strlen(" model")), kind, wanted->source);
+}
+
 static bool load_document(const char *path, const ht_sealed_kind *wanted, void *context,
                           ht_error *error) {
     FILE *file = fopen(path, "rb");
@@ -46,9 +54,10 @@ static bool load_document(const char *path, const ht_sealed_kind *wanted, void *
             cause.line, wanted->source);
     const char *kind = NULL;
     json_int_t format = 0;
-    if (json_unpack(document, "{ss sI}", "kind", &kind, "format", &format) != 0 ||
-        !g_str_equal(kind, wanted->kind) || format < 1)
-        return ht_fail(error, "is no %s; name a %s", wanted->kind, wanted->source);
+    if (json_unpack(document, "{ss sI}", "kind", &kind, "format", &format) != 0 || format < 1)
+        kind = "";
+    if (!g_str_equal(kind, wanted->kind))
+        return fail_kind(kind, wanted, error);
     if (format > wanted->format)
         return ht_fail(error,
                        "is a model of format %lld from a newer handtrace, and this one reads up to "

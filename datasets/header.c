@@ -19,9 +19,10 @@ ht_header *ht_header_new(const char *path, const char *const *names, int count, 
         header->names[column] = g_strdup(names[column]);
         header->keys[column] = ht_column_key(names[column]);
         if (*names[column] && !g_hash_table_add(seen, header->keys[column])) {
-            ht_error_set(error, HT_ERROR_INPUT,
-                         "%s: two columns are called '%s'; rename or remove one", path,
-                         names[column]);
+            bool is_number = !names[column][strspn(names[column], "0123456789.,-")];
+            ht_error_set(
+                error, HT_ERROR_INPUT, "%s: two columns are called '%s'; %s", path, names[column],
+                is_number ? "the first row must name the columns" : "rename or remove one");
             ht_header_free(header);
             return NULL;
         }

@@ -3,6 +3,7 @@
 #include "classifiers/model.h"
 #include "classifiers/transform.h"
 #include "cli/commands.h"
+#include "cli/terminal.h"
 #include "predict/methods.h"
 #include "simulate/hazards.h"
 
@@ -10,7 +11,8 @@
 
 enum {
     HELP_COLUMN = 26,
-    LINE_WIDTH = 100
+    LINE_WIDTH = 100,
+    LONG_LIST = 50, /* options */
 };
 
 bool cli_asks_for_help(const char *word) {
@@ -61,16 +63,39 @@ const ht_choice *cli_choice_at(const ht_option *option, size_t index) {
     return option->choice ? option->choice(index) : NULL;
 }
 
-/* Prints `text` from column `indent`, where the cursor already stands, breaking at spaces. */
-static void print_wrapped(const char *text, int indent) {
-    g_auto(GStrv) words = g_strsplit(text, " ", -1);
-    int column = indent;
-    for (char **word = words; *word; word++) {
-        if (column > indent && column + 1 + (int)strlen(*word) > LINE_WIDTH)
-            column = printf("\n%*s", indent, "") - 1;
-        column += printf("%s%s", column > indent ? " " : "", *word);
-    }
-    putchar('\n');
+/* Each heading of a long list of options, with the option that it stands above. */
+static const char *const HEADINGS[][2] = {
+    {"dry-run", "checking, and sharing out the work"},
+    {"preset", "presets"},
+    {"target", "what is predicted, and how"},
+    {"splits", "validation"},
+    {"inputs", "inputs and their timing"},
+    {"point", "tracking videos"},
+    {"calibration", "cameras and units"},
+    {"joint", "the point, and smoothing"},
+    {"segment", "finding the movement"},
+    {"feature-set", "features"},
+    {"models", "classifying"},
+    {"class-weights", "the models' own settings"},
+    {"clusters", "shared paths"},
+    {"scatter-trials", "what is written"},
+    {"lstm-units", "the network, and the other regressors"},
+    {"patience", "running"},
+    {"threads", "for every command"},
+};
+
+static void print_heading(const ht_option *option) {
+    for (size_t i = 0; i < G_N_ELEMENTS(HEADINGS); i++)
+        if (g_str_equal(option->name, HEADINGS[i][0]))
+            printf("\n%s:\n", HEADINGS[i][1]);
+}
+
+static size_t count_options(const ht_option_group *groups) {
+    size_t count = 0;
+    for (; groups->options; groups++)
+        for (const ht_option *option = groups->options; option->name; option++)
+            count++;
+    return count;
 }
 
 static void print_option(const ht_option *option, const void *settings) {
@@ -81,10 +106,11 @@ static void print_option(const ht_option *option, const void *settings) {
         printf("%*s", HELP_COLUMN - used, "");
 
     g_autofree char *text = cli_option_text(option, settings);
-    print_wrapped(text, HELP_COLUMN);
+    cli_print_wrapped(text, HELP_COLUMN, LINE_WIDTH);
     const ht_choice *choice;
     for (size_t i = 0; (choice = cli_choice_at(option, i)); i++)
-        print_wrapped(choice->help, printf("%*s  %s: ", HELP_COLUMN, "", choice->name));
+        cli_print_wrapped(choice->help, printf("%*s  %s: ", HELP_COLUMN, "", choice->name),
+                          LINE_WIDTH);
 }
 
 void cli_print_usage(const cli_command *command, FILE *stream) {
@@ -105,10 +131,14 @@ void cli_print_help(const cli_call *call, const ht_option_group *groups) {
     const cli_command *command = call->command;
     cli_print_usage(command, stdout);
     putchar('\n');
-    print_wrapped(command->details, 0);
+    cli_print_wrapped(command->details, 0, LINE_WIDTH);
     puts("\noptions:");
-    for (const ht_option_group *group = groups; group->options; group++)
+    bool is_long = count_options(groups) >= LONG_LIST;
+    for (const ht_option_group *group = groups; group->options; group++) {
+        if (is_long && group > groups)
+            print_heading(group->options);
         for (const ht_option *option = group->options; option->name; option++)
             print_option(option, group->settings);
+    }
     printf("\nexample:\n  handtrace %s\n", command->example);
 }

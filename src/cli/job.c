@@ -60,9 +60,8 @@ int cli_run_job(const cli_call *call, ht_job job, const ht_settings *settings) {
     int exit_code = done ? CLI_DONE : cli_fail(&error);
     if (answer) {
         g_autofree char *report = g_build_filename(call->output, HT_REPORT_NAME, NULL);
-        cli_clear_progress();
-        printf("%s\nReport%s: %s\n", g_strchomp(answer),
-               settings->simulated ? " (simulated data)" : "", report);
+        cli_print_answer(answer);
+        printf("Report%s: %s\n", settings->simulated ? " (simulated data)" : "", report);
     }
     return exit_code;
 }

@@ -100,7 +100,7 @@ ht_grasp_model *ht_grasp_adapt(const ht_grasp_model *model, const ht_grasp_selec
     if (!can_adapt(model, reaches, error))
         return NULL;
     g_autoptr(ht_matrix) held_out = NULL, trained_held_out = NULL;
-    ht_grasp_folding folding = {correct, model->blend, false, FOLDS};
+    ht_grasp_folding folding = {correct, model->blend, false, FOLDS, NULL};
     g_autoptr(ht_grasp_blend) corrected = ht_grasp_fit_folds(&folding, own, work, &held_out, error);
     folding.fit = ht_grasp_blend_fit;
     g_autoptr(ht_grasp_blend) trained =

@@ -1,5 +1,6 @@
 #include "predict/folds.h"
 
+#include "classifiers/meter.h"
 #include "core/parallel.h"
 
 static int group_of(const ht_grasp_selection *chosen, size_t row, bool by_user) {
@@ -47,6 +48,7 @@ typedef struct {
     ht_grasp_blend *whole;
     ht_matrix *held_out;
     ht_error *errors; /* for each task */
+    ht_meter meter;
 } fitting;
 
 static ht_grasp_selection select_fold(const fitting *job, int fold, bool inside, int *indices) {
@@ -65,6 +67,7 @@ static void fit_task(void *context, size_t task, G_GNUC_UNUSED int worker) {
     ht_grasp_selection training = select_fold(job, fold, false, indices);
     g_autoptr(ht_grasp_blend) blend =
         job->folding->fit(job->folding->start, &training, &job->work, &job->errors[task]);
+    ht_meter_add(&job->meter, 1);
     if (task == 0)
         job->whole = g_steal_pointer(&blend);
     if (!blend)
@@ -86,8 +89,9 @@ ht_grasp_blend *ht_grasp_fit_folds(const ht_grasp_folding *folding,
     *held_out = tasks > 1
                     ? ht_matrix_new(chosen->count, ht_grasp_target_width(chosen->examples->target))
                     : NULL;
-    fitting job = {folding, chosen,    folds, {MAX(work->threads / tasks, 1), work->seed},
-                   NULL,    *held_out, errors};
+    fitting job = {folding, chosen,    folds,  {MAX(work->threads / tasks, 1), work->seed},
+                   NULL,    *held_out, errors, {folding->progress, .owner = g_thread_self()}};
+    ht_meter_expect(&job.meter, (size_t)tasks);
     ht_parallel_for((size_t)tasks, work->threads, fit_task, &job);
     for (int task = 0; task < tasks; task++)
         if (errors[task].kind != HT_ERROR_NONE) {

@@ -2,6 +2,7 @@
 #ifndef HT_PREDICT_FOLDS_H
 #define HT_PREDICT_FOLDS_H
 
+#include "core/progress.h"
 #include "predict/blend.h"
 
 typedef ht_grasp_blend *(*ht_grasp_fitter)(const ht_grasp_blend *start,
@@ -11,8 +12,9 @@ typedef ht_grasp_blend *(*ht_grasp_fitter)(const ht_grasp_blend *start,
 typedef struct {
     ht_grasp_fitter fit;
     const ht_grasp_blend *start;
-    bool by_user;   /* else by reach */
-    int fold_count; /* fewer are made if there are fewer users or reaches; may be 0 */
+    bool by_user;                /* else by reach */
+    int fold_count;              /* fewer are made if there are fewer users or reaches; may be 0 */
+    const ht_progress *progress; /* may be NULL */
 } ht_grasp_folding;
 
 /* Gives the fit to all of `chosen`. `*held_out` receives each example's prediction by the fit that

@@ -22,9 +22,8 @@ ht_grasp_model *ht_grasp_fit(const ht_grasp_selection *training, const ht_work_s
         return NULL;
     }
     int folds = settings->calibration_folds ? MAX(settings->calibration_folds, 2) : 0;
-    ht_grasp_folding folding = {ht_grasp_blend_fit, NULL, users > 1, folds};
+    ht_grasp_folding folding = {ht_grasp_blend_fit, NULL, users > 1, folds, progress};
     g_autoptr(ht_matrix) held_out = NULL;
-    ht_progress_step(progress, "training", 0, 0);
     ht_grasp_blend *blend = ht_grasp_fit_folds(&folding, training, work, &held_out, error);
     if (!blend)
         return NULL;
