@@ -125,6 +125,9 @@ def for_README(folder):
     shutil.copy(folder / "my-study" / shown.video[0], folder / "clip.mp4")
     trials = pd.concat([shown, shown.assign(participant="p99")])
     trials.to_csv(video.with_name("trials.csv"), index=False)
+    path = 100 + minimum_jerk((np.arange(160) - 40) / 80)[:, None, None] * [[200, 20], [250, 30]]
+    name = "dlc/p01_t01DLC_resnet50_ReachMar3shuffle1_100000.csv"
+    exports.save(folder / name, exports.deeplabcut(["Wrist", "IndexTip"], path))
 
 
 def for_batch(folder):
