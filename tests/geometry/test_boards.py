@@ -62,6 +62,8 @@ def test_poor_views_are_refused(tmp_path, stills):
     assert "--squares 10x7" in lens(tmp_path, *few, "--squares", "9x6", expect=1, **FAST)
     level = photograph(tmp_path / "a", FRONT, pattern(), places(6, 3, tilt=0))
     assert "at one angle" in lens(tmp_path, level, expect=1)
+    far = photograph(tmp_path / "far", looking((0, 0, 12000)), pattern(), places(1, 3))
+    assert "hold the board closer" in lens(tmp_path, far, expect=1, **FAST)
 
 
 def check_rig(folder, *arguments):
