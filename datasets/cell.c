@@ -33,51 +33,58 @@ bool ht_cell_starts_formula(const char *text) {
 }
 
 static const char *take_digits(const char *cursor, uint64_t *digits) {
-    for (; *cursor >= '0' && *cursor <= '9'; cursor++)
-        *digits = *digits * 10 + (uint64_t)(*cursor - '0');
+    for (uint64_t digit; (digit = (uint64_t)(unsigned char)*cursor - '0') < 10; cursor++)
+        *digits = *digits * 10 + digit;
     return cursor;
 }
 
-static bool divide_exactly(uint64_t digits, double power, double *quotient) {
-    if (digits <= UINT64_C(1) << DBL_MANT_DIG) {
-        *quotient = (double)(int64_t)digits / power;
-        return true;
-    }
-    /* Rounding twice errs only when the wide quotient lies halfway between two doubles. */
+/* Rounding twice errs only when the wide quotient lies halfway between two doubles. */
+static bool divide_widely(uint64_t digits, double power, double *quotient) {
     long double wide = (long double)digits / power;
     *quotient = (double)wide;
     long double mirrored = wide + (wide - *quotient);
     return LDBL_MANT_DIG >= 64 && (mirrored == wide || (double)mirrored != mirrored);
 }
 
-static bool parse_slowly(const char *text, double *magnitude) {
-    g_autofree char *pointed = g_strdelimit(g_strdup(text), ",", '.');
+static double with_sign(const char *text, double magnitude) {
+    return *text == '-' || *text == '\xe2' ? -magnitude : magnitude;
+}
+
+/* Out of line, so that the usual number needs no stack. */
+G_GNUC_NO_INLINE static bool parse_slowly(const char *text, double *value) {
+    g_autofree char *pointed = g_strdelimit(g_strdup(ht_cell_after_sign(text)), ",", '.');
     char *end = NULL;
-    *magnitude = g_ascii_strtod(pointed, &end);
-    return !*end && isfinite(*magnitude);
+    double magnitude = g_ascii_strtod(pointed, &end);
+    if (*end || !isfinite(magnitude))
+        return false;
+    *value = with_sign(text, magnitude);
+    return true;
 }
 
 bool ht_cell_number(const char *text, double *value, char *mark) {
     const char *start = ht_cell_after_sign(text);
-    bool negative = start > text && *text != '+';
     uint64_t digits = 0;
     const char *whole_end = take_digits(start, &digits), *end = whole_end;
     ptrdiff_t decimals = 0;
-    *mark = '\0';
+    char found = '\0';
     if (*whole_end == '.' || *whole_end == ',') {
-        *mark = *whole_end;
+        found = *whole_end;
         end = take_digits(whole_end + 1, &digits);
         decimals = end - whole_end - 1;
     }
     ptrdiff_t count = whole_end - start + decimals;
-    if (count == 0 || (*end && *end != 'e' && *end != 'E'))
+    char next = *end;
+    *mark = found;
+    if (count == 0 || (next && next != 'e' && next != 'E'))
         return false;
+    if (next || count > HT_EXACT_DIGITS)
+        return parse_slowly(text, value);
     double magnitude = 0;
-    bool exact = !*end && count <= HT_EXACT_DIGITS &&
-                 divide_exactly(digits, HT_POWERS_OF_TEN[decimals], &magnitude);
-    if (!exact && !parse_slowly(start, &magnitude))
-        return false;
-    *value = negative ? -magnitude : magnitude;
+    if (G_LIKELY(digits <= UINT64_C(1) << DBL_MANT_DIG))
+        magnitude = (double)(int64_t)digits / HT_POWERS_OF_TEN[decimals];
+    else if (!divide_widely(digits, HT_POWERS_OF_TEN[decimals], &magnitude))
+        return parse_slowly(text, value);
+    *value = with_sign(text, magnitude);
     return true;
 }
 

@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-    NUMBER_ROOM = 48
+    NUMBER_ROOM = 48,
+    NUMBERS_AT_ONCE = 16,
 };
 
 /* Every cell is followed by a comma, and ending the row turns the last one into the line end. */
@@ -53,18 +54,31 @@ static void put_digits(char *text, const uint64_t digits[2], int skipped) {
     memcpy(text + sizeof first, &second, sizeof second);
 }
 
-/* Writes a magnitude from 1e-5 to below 1e15, as a whole number of 15 digits with a point put in.
- * Gives the text's end, and may spoil the room after it. */
-static char *format_plain(double magnitude, char *text) {
+static bool is_plain(double magnitude) {
+    return magnitude >= 1e-5 && magnitude < 1e15;
+}
+
+/* A whole number of 15 digits, and how many of them follow the point. */
+typedef struct {
+    uint64_t digits[2];
+    int decimals;
+} decimal;
+
+static inline decimal decimal_of(double plain) {
     uint64_t bits = 0;
-    memcpy(&bits, &magnitude, sizeof bits);
+    memcpy(&bits, &plain, sizeof bits);
     /* 1233 / 4096 is the logarithm of 2. The guess is right, or one too low. */
     int decimals = MAX(321 - (int)(((bits >> 52) * 1233 + 208) >> 12), 0);
-    decimals += magnitude * HT_POWERS_OF_TEN[decimals] < 1e14;
-    uint64_t whole = (uint64_t)llrint(magnitude * HT_POWERS_OF_TEN[decimals]);
-    const uint64_t digits[2] = {eight_digits(whole / 100000000), eight_digits(whole % 100000000)};
+    decimals += plain * HT_POWERS_OF_TEN[decimals] < 1e14;
+    uint64_t whole = (uint64_t)llrint(plain * HT_POWERS_OF_TEN[decimals]);
+    return (decimal){{eight_digits(whole / 100000000), eight_digits(whole % 100000000)}, decimals};
+}
+
+/* Gives the text's end, and may spoil the room after it. */
+static inline char *put_decimal(char *text, decimal number) {
+    const uint64_t *digits = number.digits;
     /* Places among these 16. Only rounding up fills the first. */
-    int start = !(digits[0] & 0xff), point = 16 - decimals;
+    int start = !(digits[0] & 0xff), point = 16 - number.decimals;
     int end = digits[1] ? 16 - __builtin_clzll(digits[1]) / 8 : 8 - __builtin_clzll(digits[0]) / 8;
     if (point <= start) {
         memcpy(text, "0.00000", sizeof "0.00000");
@@ -78,29 +92,40 @@ static char *format_plain(double magnitude, char *text) {
     return end > point ? text + 1 + end - point : text;
 }
 
-void ht_csv_number(GString *csv, double value) {
+/* Where a number goes depends on the one before. Its digits do not, so those of all are found
+ * first, which lets the processor work on several at once. */
+static inline void append_numbers(GString *csv, const double *numbers, size_t count) {
+    decimal decimals[NUMBERS_AT_ONCE];
+    for (size_t i = 0; i < count; i++)
+        decimals[i] = decimal_of(is_plain(fabs(numbers[i])) ? fabs(numbers[i]) : 1);
     size_t length = csv->len;
-    if (length + NUMBER_ROOM >= csv->allocated_len)
-        g_string_set_size(csv, length + NUMBER_ROOM);
+    if (length + count * NUMBER_ROOM >= csv->allocated_len)
+        g_string_set_size(csv, length + count * NUMBER_ROOM);
     char *end = csv->str + length;
-    double magnitude = fabs(value);
-    *end = '-';
-    if (magnitude >= 1e-5 && magnitude < 1e15)
-        end = format_plain(magnitude, end + (value < 0));
-    else if (value == 0)
-        *end++ = '0';
-    else if (isfinite(value))
-        end += strlen(g_ascii_formatd(end, NUMBER_ROOM, "%.15g", value));
-    *end++ = ',';
+    for (size_t i = 0; i < count; i++) {
+        double value = numbers[i];
+        *end = '-';
+        if (is_plain(fabs(value)))
+            end = put_decimal(end + (value < 0), decimals[i]);
+        else if (value == 0)
+            *end++ = '0';
+        else if (isfinite(value))
+            end += strlen(g_ascii_formatd(end, NUMBER_ROOM, "%.15g", value));
+        *end++ = ',';
+    }
     *end = '\0';
     csv->len = (size_t)(end - csv->str);
 }
 
-void ht_csv_end_row(GString *csv) {
-    csv->str[csv->len - 1] = '\n';
+void ht_csv_number(GString *csv, double value) {
+    append_numbers(csv, &value, 1);
 }
 
 void ht_csv_numbers(GString *csv, const double *numbers, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        ht_csv_number(csv, numbers[i]);
+    for (size_t first = 0; first < count; first += NUMBERS_AT_ONCE)
+        append_numbers(csv, numbers + first, MIN(count - first, NUMBERS_AT_ONCE));
+}
+
+void ht_csv_end_row(GString *csv) {
+    csv->str[csv->len - 1] = '\n';
 }

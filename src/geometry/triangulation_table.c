@@ -45,13 +45,13 @@ void ht_triangulation_append(const void *table, size_t first, size_t end, GStrin
     for (size_t row = first; row < end; row++) {
         ht_csv_number(csv, triangulation->time_seconds[row]);
         for (int point = 0; point < triangulation->points; point++, place++) {
+            double numbers[4] = {[3] = rint(place->reprojection_px * 1e4) / 1e4};
             /* A nanometre, if the unit is the metre. */
             for (int axis = 0; axis < triangulation->axes; axis++)
-                ht_csv_number(csv, rint(place->position[axis] * 1e9) / 1e9);
-            if (triangulation->axes == 3) {
-                ht_csv_number(csv, rint(place->reprojection_px * 1e4) / 1e4);
+                numbers[axis] = rint(place->position[axis] * 1e9) / 1e9;
+            ht_csv_numbers(csv, numbers, triangulation->axes == 3 ? 4 : 2);
+            if (triangulation->axes == 3)
                 append_views(csv, place->used);
-            }
             g_string_append(csv, HT_PLACE_STATUS_NAMES[place->status]);
             g_string_append_c(csv, ',');
         }

@@ -90,13 +90,15 @@ static void append_trial(const ht_smoothed *self, size_t trial, size_t first, si
         if (motion->added[i])
             continue;
         g_string_append_len(csv, identity->str, (gssize)identity->len);
-        ht_csv_number(csv, motion->time_seconds[i]);
-        for (int axis = 0; axis < motion->axes; axis++)
-            ht_csv_number(csv, motion->position[axis][i]);
-        for (int axis = 0; axis < motion->axes; axis++)
-            ht_csv_number(csv, motion->velocity[axis][i]);
-        ht_csv_number(csv, motion->speed[i]);
-        ht_csv_number(csv, motion->acceleration[i]);
+        double numbers[3 + 2 * HT_MAX_AXES] = {motion->time_seconds[i]};
+        size_t axes = (size_t)motion->axes;
+        for (size_t axis = 0; axis < axes; axis++) {
+            numbers[1 + axis] = motion->position[axis][i];
+            numbers[1 + axes + axis] = motion->velocity[axis][i];
+        }
+        numbers[1 + 2 * axes] = motion->speed[i];
+        numbers[2 + 2 * axes] = motion->acceleration[i];
+        ht_csv_numbers(csv, numbers, 3 + 2 * axes);
         g_string_append(csv, STATUS_NAMES[motion->status[i]]);
         g_string_append_c(csv, '\n');
     }
