@@ -5,6 +5,7 @@
 #include "datasets/cell.h"
 #include "datasets/folder.h"
 #include "datasets/pattern.h"
+#include "datasets/repeats.h"
 #include "datasets/trials.h"
 #include "datasets/videos.h"
 #include "datasets/writer.h"
@@ -89,12 +90,9 @@ static row *read_name(const drafting *job, const char *path, const char **camera
     return g_steal_pointer(&made);
 }
 
-/* The labels and then the trial. The caller frees it. */
-static char *long_name(const row *self, const char *separator) {
-    GString *name = g_string_new(NULL);
-    for (guint i = 0; i < self->labels->len; i++)
-        g_string_append(g_string_append(name, self->labels->pdata[i]), separator);
-    return g_string_free(g_string_append(name, self->trial), FALSE);
+static ht_named_trial names_of(row *self) {
+    return (ht_named_trial){self->participant, &self->trial, (char **)self->labels->pdata,
+                            self->labels->len};
 }
 
 static bool add_video(const drafting *job, const char *name, ht_error *error) {
@@ -106,8 +104,8 @@ static bool add_video(const drafting *job, const char *name, ht_error *error) {
     g_autoptr(row) made = read_name(job, path, &camera, error);
     if (!made)
         return false;
-    g_autofree char *rest = long_name(made, "/");
-    g_autofree char *fields = g_strconcat(made->participant, "/", rest, NULL);
+    ht_named_trial names = names_of(made);
+    g_autofree char *fields = ht_trial_fields_key(&names);
     row *own = g_hash_table_lookup(job->rows_by_fields, fields);
     if (!own) {
         g_ptr_array_add(job->rows, own = g_steal_pointer(&made));
@@ -125,32 +123,11 @@ static bool add_video(const drafting *job, const char *name, ht_error *error) {
     return true;
 }
 
-static bool names_repeat(const drafting *job) {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < job->rows->len; i++)
-        if (!g_hash_table_add(
-                seen, g_strconcat(row_at(job, i)->participant, "/", row_at(job, i)->trial, NULL)))
-            return true;
-    return false;
-}
-
-/* No field holds a slash, so that one always serves. */
 static void name_trials_apart(const drafting *job) {
-    if (!names_repeat(job))
-        return;
-    const char *separator = "_";
+    g_autofree ht_named_trial *trials = g_new(ht_named_trial, job->rows->len);
     for (guint i = 0; i < job->rows->len; i++)
-        for (guint label = 0; label < job->label_names->len; label++)
-            separator = strchr(row_at(job, i)->labels->pdata[label], '_') ? "/" : separator;
-    for (guint i = 0; i < job->rows->len; i++) {
-        char *name = long_name(row_at(job, i), separator);
-        g_free(row_at(job, i)->trial);
-        row_at(job, i)->trial = name;
-    }
-    ht_progress_note(job->progress,
-                     "a participant's trials repeat their names, so each is named with its other "
-                     "fields too, as '%s'",
-                     row_at(job, 0)->trial);
+        trials[i] = names_of(row_at(job, i));
+    ht_name_trials_apart(trials, job->rows->len, job->progress);
 }
 
 static void append_header(const drafting *job, GString *csv) {

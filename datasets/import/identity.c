@@ -72,10 +72,15 @@ const char *const *ht_identities_columns(const ht_identities *identities) {
     return (const char *const *)identities->columns;
 }
 
+ht_named_trial ht_identity_names(GStrv cells) {
+    return (ht_named_trial){cells[0], &cells[1], cells + 2, g_strv_length(cells) - 3};
+}
+
 static bool claim(ht_identities *identities, const char *path, char **cells, ht_error *error) {
     struct stat status = {0};
     stat(path, &status);
-    g_autofree char *trial = g_strdup_printf("%s\r%s", cells[0], cells[1]);
+    ht_named_trial names = ht_identity_names(cells);
+    g_autofree char *trial = ht_trial_fields_key(&names);
     g_autofree char *inode = g_strdup_printf("%lx:%lx", status.st_dev, status.st_ino);
     const char *other = status.st_ino ? g_hash_table_lookup(identities->paths, inode) : NULL;
     if (other)

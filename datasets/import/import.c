@@ -112,6 +112,15 @@ static bool join_layout(batch *job, const input *file, GHashTable *known, ht_err
     return true;
 }
 
+static void name_trials_apart(const batch *job) {
+    g_autofree ht_named_trial *trials = g_new(ht_named_trial, job->count);
+    size_t count = 0;
+    for (const input *file = job->inputs; file < job->inputs + job->count; file++)
+        if (file->space)
+            trials[count++] = ht_identity_names(file->identity);
+    ht_name_trials_apart(trials, count, job->progress);
+}
+
 static void plan(batch *job, ht_identities *identities, ht_error *error) {
     for (input *file = job->inputs; file < job->inputs + job->count; file++)
         if (!survey(job, file, identities, error))
@@ -121,6 +130,7 @@ static void plan(batch *job, ht_identities *identities, ht_error *error) {
     for (input *file = job->inputs; file < job->inputs + job->count; file++)
         if (file->space && !join_layout(job, file, known, error))
             give_up(job, file, error);
+    name_trials_apart(job);
 }
 
 static bool convert(batch *job, const input *file, ht_import_output *output, ht_error *error) {

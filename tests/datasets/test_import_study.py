@@ -200,3 +200,11 @@ def test_other_commands_send_an_export_to_import(tmp_path, command):
     for path in (tracked(tmp_path / "a.csv"), save(tmp_path / "b.trc", TAKE), hdf5):
         said = handtrace(*command.split(), path, "-o", tmp_path / "out", expect=1).stderr
         assert ("converth5_to_csv" if path == hdf5 else f"handtrace import '{path}'") in said
+
+
+def test_trials_that_are_numbered_anew_in_each_condition_are_all_kept(tmp_path):
+    files = [save(tmp_path / f"{name}.trc", TAKE) for name in ("p1_far_1", "p1_near_1", "p2_far_1")]
+    study = import_files(tmp_path, *files, "--pattern", "{participant}_{depth}_{trial}")
+    names = [("p1", "far_1"), ("p1", "near_1"), ("p2", "far_1")]
+    assert [(row["participant"], row["trial"]) for row in study.trials] == names
+    assert sorted({tuple(row[:2]) for row in study.rows}) == names
