@@ -240,7 +240,7 @@ static void fit(const ht_regression *regression) {
     source_index index = {.block_size = block_size,
                           .block_count = block_size >= MIN_BLOCK ? count / block_size : 0};
     size_t node_count = index.block_count * NODES;
-    g_autofree double *weights = weigh_samples(regression, &index.samples);
+    G_GNUC_UNUSED g_autofree double *weights = weigh_samples(regression, &index.samples);
     g_autofree double *nodes = g_new(double, (2 + axes) * node_count + 1);
     index.nodes = (source_set){nodes, .mass = nodes + node_count};
     for (int axis = 0; axis < axes; axis++)
