@@ -1,7 +1,7 @@
 #include "datasets/sample_stream.h"
 
 #include "datasets/cell.h"
-#include "datasets/sample_columns.h"
+#include "datasets/sample_row.h"
 #include "datasets/samples.h"
 
 #include <math.h>

@@ -6,7 +6,7 @@
 #include "core/spelling.h"
 #include "datasets/cell.h"
 #include "datasets/import/advice.h"
-#include "datasets/sample_columns.h"
+#include "datasets/sample_row.h"
 
 #include <math.h>
 #include <string.h>
