@@ -1,15 +1,10 @@
 #include "pipeline/effort/fitts_trials.h"
 
-#include "core/order.h"
 #include "datasets/levels.h"
 #include "datasets/trials.h"
 #include "kinematics/vectors.h"
+#include "pipeline/effort/fitts_checks.h"
 #include "pipeline/trials/length_unit.h"
-
-enum {
-    FEWEST_TO_JUDGE_UNITS = 5,
-    FEWEST_TO_JUDGE_SIGNS = 50,
-};
 
 typedef struct {
     const ht_table *table;
@@ -182,124 +177,10 @@ static bool code_column(const reading *job, const GArray *rows, int column, GPtr
     return ht_levels_check(job->table, firsts, column, false, job->error);
 }
 
-static double time_of(const reading *job, size_t row) {
-    return trial_at(job, row)->seconds;
-}
-
-static double widths_of(const reading *job, size_t row) {
-    return trial_at(job, row)->task[HT_TASK_DISTANCE] / trial_at(job, row)->task[HT_TASK_WIDTH];
-}
-
-static double span_share_of(const reading *job, size_t row) {
-    return job->spans[row] / trial_at(job, row)->task[HT_TASK_DISTANCE] / job->columns->place_scale;
-}
-
-static double error_share_of(const reading *job, size_t row) {
-    const ht_fitts_trial *trial = trial_at(job, row);
-    return fabs(trial->overshoot / (trial->travel - trial->overshoot));
-}
-
-static double median(const reading *job, const GArray *rows,
-                     double (*of)(const reading *, size_t)) {
-    g_autofree double *values = g_new(double, rows->len);
-    size_t count = 0;
-    for (guint i = 0; i < rows->len; i++) {
-        values[count] = of(job, g_array_index(rows, size_t, i));
-        count += !isnan(values[count]);
-    }
-    return ht_quantile(values, count, 0.5);
-}
-
-/* No study varies a direction within 2 pi degrees of 0 only. */
-static bool check_degrees(const reading *job, const GArray *rows, ht_fitts_column column,
-                          ht_task_part part) {
-    if (column.index == HT_NO_COLUMN || column.unit)
-        return true;
-    double least = INFINITY, most = -INFINITY;
-    for (guint i = 0; i < rows->len; i++) {
-        double degrees = remainder(trial_at(job, g_array_index(rows, size_t, i))->task[part], 360);
-        least = fmin(least, degrees);
-        most = fmax(most, degrees);
-    }
-    const ht_header *header = job->table->header;
-    return !(most > least) || fmax(most, -least) > 6.3 ||
-           ht_fail(job->error,
-                   "%s: column '%s' only runs from %.3g to %.3g, as radians would; end its name in "
-                   "_rad or _deg",
-                   header->path, header->names[column.index], least, most);
-}
-
-static bool check_units(const reading *job, const GArray *rows) {
-    const ht_header *header = job->table->header;
-    double seconds = median(job, rows, time_of), widths = median(job, rows, widths_of);
-    double span = median(job, rows, span_share_of), off = median(job, rows, error_share_of);
-    if (seconds > 30 || seconds < 0.03)
-        return ht_fail(job->error,
-                       "%s: by column '%s' a usual movement takes %g s; state the right unit with "
-                       "--time-unit s or ms, or at the end of the column's name",
-                       header->path, header->names[job->columns->time.index], seconds);
-    if (widths < 0.5 || widths > 500)
-        return ht_fail(job->error,
-                       "%s: a usual target is %.3g widths away, so distance and width cannot be in "
-                       "one unit; end their names in their units, as in target_width_mm",
-                       header->path, widths);
-    if (span < 2.0 / 3 || span > 1.5)
-        return ht_fail(job->error,
-                       "%s: from the start to the target is usually %.3g times the column '%s'; "
-                       "give start, end and target in one frame, end the names of distance and "
-                       "width in their unit (_mm), and state the positions' with --length-unit",
-                       header->path, span, header->names[job->columns->distance.index]);
-    return !(off > 0.5) ||
-           ht_fail(job->error,
-                   "%s: a usual movement ends %.0f%% of the distance from its target; give the "
-                   "target in the end points' own frame and unit",
-                   header->path, 100 * off);
-}
-
-/* Logs that were joined may differ in their units, and the median of all hides the smaller part. */
-static bool check_units_within(const reading *job, const GArray *rows, int column,
-                               const GPtrArray *levels, size_t offset) {
-    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (guint i = 0; i < levels->len; i++)
-        g_ptr_array_add(parts, g_array_new(FALSE, FALSE, sizeof(size_t)));
-    for (guint i = 0; i < rows->len; i++) {
-        size_t row = g_array_index(rows, size_t, i);
-        g_array_append_val(parts->pdata[G_STRUCT_MEMBER(int, trial_at(job, row), offset)], row);
-    }
-    for (guint i = 0; levels->len > 1 && i < levels->len; i++) {
-        const GArray *part = parts->pdata[i];
-        if (part->len >= FEWEST_TO_JUDGE_UNITS && !check_units(job, part)) {
-            ht_error_prefix(job->error,
-                            "convert or exclude the rows of %s '%s', which are unlike the rest",
-                            job->table->header->names[column], (const char *)levels->pdata[i]);
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool read_levels(const reading *job, const GArray *rows, int column, GPtrArray *levels,
-                        size_t offset) {
+static bool read_levels(const reading *job, const ht_fitts_log *given, const GArray *rows,
+                        int column, GPtrArray *levels, size_t offset) {
     return code_column(job, rows, column, levels, offset) &&
-           check_units_within(job, rows, column, levels, offset);
-}
-
-/* Distances from the centre scatter only 0.6 times as widely as signed errors do. */
-static bool check_overshoots(const reading *job, const GArray *rows) {
-    size_t long_ones = 0;
-    for (guint i = 0; i < rows->len; i++) {
-        double overshoot = trial_at(job, g_array_index(rows, size_t, i))->overshoot;
-        if (overshoot < 0)
-            return true;
-        long_ones += overshoot > 0;
-    }
-    const ht_header *header = job->table->header;
-    return job->columns->has_ends || long_ones < FEWEST_TO_JUDGE_SIGNS ||
-           ht_fail(job->error,
-                   "%s: column '%s' is never negative, so it seems to have lost its sign, which "
-                   "would raise throughput; write movements that fell short as negative, or give "
-                   "the start, end and target",
-                   header->path, header->names[job->columns->overshoot.index]);
+           ht_fitts_check_levels(given, rows, column, levels, offset, job->error);
 }
 
 ht_fitts *ht_fitts_trials_read(const ht_table *table, const ht_fitts_columns *columns,
@@ -322,13 +203,11 @@ ht_fitts *ht_fitts_trials_read(const ht_table *table, const ht_fitts_columns *co
                      table->header->path, trial_at(&job, 0)->left_out);
         return NULL;
     }
-    bool is_read =
-        check_units(&job, rows) &&
-        check_degrees(&job, rows, columns->inclination, HT_TASK_INCLINATION) &&
-        check_degrees(&job, rows, columns->azimuth, HT_TASK_AZIMUTH) &&
-        check_overshoots(&job, rows) &&
-        read_levels(&job, rows, columns->participant, fitts->participants,
-                    offsetof(ht_fitts_trial, participant)) &&
-        read_levels(&job, rows, columns->by, fitts->group_names, offsetof(ht_fitts_trial, group));
+    const ht_fitts_log given = {table->header, columns, trial_at(&job, 0), spans};
+    bool is_read = ht_fitts_check(&given, rows, error) &&
+                   read_levels(&job, &given, rows, columns->participant, fitts->participants,
+                               offsetof(ht_fitts_trial, participant)) &&
+                   read_levels(&job, &given, rows, columns->by, fitts->group_names,
+                               offsetof(ht_fitts_trial, group));
     return is_read ? g_steal_pointer(&fitts) : NULL;
 }
