@@ -43,10 +43,6 @@ void ht_multiply_doubles(ht_product product, const double *left, const double *r
     blas()->multiply_doubles(with_strides(product), left, right, result);
 }
 
-void ht_multiply_floats(ht_product product, const float *left, const float *right, float *result) {
-    blas()->multiply_floats(with_strides(product), left, right, result);
-}
-
 static ht_matrix *product_of(const ht_matrix *left, const ht_matrix *right, bool transpose_right) {
     ht_matrix *result = ht_matrix_new(left->rows, transpose_right ? right->rows : right->columns);
     ht_multiply_doubles((ht_product){result->rows, result->columns, left->columns,

@@ -22,7 +22,6 @@ typedef struct {
 
 void ht_multiply_doubles(ht_product product, const double *left, const double *right,
                          double *result);
-void ht_multiply_floats(ht_product product, const float *left, const float *right, float *result);
 
 /* These return new matrices: left * right, and left * right'. */
 ht_matrix *ht_matrix_product(const ht_matrix *left, const ht_matrix *right);

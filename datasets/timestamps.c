@@ -1,6 +1,6 @@
 #include "datasets/timestamps.h"
 
-#include "core/order.h"
+#include "core/steps.h"
 #include "datasets/cell.h"
 #include "datasets/instant.h"
 #include "datasets/reader.h"
@@ -204,14 +204,6 @@ static bool read_values(time_column *times, GArray *values, ht_error *error) {
            ht_reader_check_mark(reader, HT_DECIMAL_COMMA, error);
 }
 
-static double median_step(const GArray *values) {
-    size_t count = values->len - 1;
-    g_autofree double *steps = g_new(double, count);
-    for (size_t i = 0; i < count; i++)
-        steps[i] = g_array_index(values, double, i + 1) - g_array_index(values, double, i);
-    return ht_quantile(steps, count, 0.5);
-}
-
 static bool check_plausible(const char *path, const time_column *times, double first_step,
                             double step, ht_error *error) {
     if (times->starts_with_bare_zero && first_step > MAX_FIRST_STEP_FRAMES * step)
@@ -234,7 +226,8 @@ GArray *ht_timestamps_read(const char *path, double *resolution_seconds, ht_erro
     ht_reader_free(times.reader);
     if (!is_read)
         return NULL;
-    double step = median_step(values), unit = unit_or_second(&times);
+    double step = ht_median_step(&g_array_index(values, double, 0), values->len);
+    double unit = unit_or_second(&times);
     if (!check_plausible(path, &times, g_array_index(values, double, 1), step, error))
         return NULL;
     double unpadded_place = fmin(times.last_nonzero_place, floor(log10(step / unit / 2)));

@@ -53,16 +53,6 @@ static void multiply_doubles(ht_product product, const double *left, const doubl
     leave();
 }
 
-static void multiply_floats(ht_product product, const float *left, const float *right,
-                            float *result) {
-    enter();
-    cblas_sgemm(CblasRowMajor, transposed_if(product.transpose_left),
-                transposed_if(product.transpose_right), (int)product.rows, (int)product.columns,
-                (int)product.depth, (float)product.scale, left, (int)product.left_stride, right,
-                (int)product.right_stride, (float)product.keep, result, (int)product.result_stride);
-    leave();
-}
-
 static void upper_gram(const ht_matrix *matrix, bool of_rows, ht_matrix *gram) {
     enter();
     cblas_dsyrk(CblasRowMajor, CblasUpper, transposed_if(!of_rows), (int)gram->rows,
@@ -154,5 +144,5 @@ static void banded_solve(const ht_matrix *factor, const int *ends, double *sides
     leave();
 }
 
-const ht_blas_plugin ht_plugin = {multiply_doubles, multiply_floats, upper_gram,      eigen,
-                                  cholesky,         cholesky_solve,  banded_cholesky, banded_solve};
+const ht_blas_plugin ht_plugin = {multiply_doubles, upper_gram,      eigen,       cholesky,
+                                  cholesky_solve,   banded_cholesky, banded_solve};

@@ -8,8 +8,6 @@
 typedef struct {
     void (*multiply_doubles)(ht_product product, const double *left, const double *right,
                              double *result);
-    void (*multiply_floats)(ht_product product, const float *left, const float *right,
-                            float *result);
     void (*upper_gram)(const ht_matrix *matrix, bool of_rows, ht_matrix *gram);
     /* As many as `vectors` has rows. */
     void (*eigen)(const ht_matrix *symmetric, double *values, ht_matrix *vectors);

@@ -32,6 +32,7 @@ ht_calibration *ht_calibration_checked(const ht_calibration *calibration, ht_err
 
 /* "m", "cm", "mm", or NULL if unknown; and the reverse, or 0. */
 const char *ht_calibration_unit(const ht_calibration *calibration);
+/* 0 unless it is m, cm or mm. */
 double ht_metres_per_unit(const char *unit);
 
 /* Makes the metre the unit, if the unit is known. */

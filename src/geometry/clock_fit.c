@@ -5,6 +5,7 @@
 #include "geometry/clock_fit.h"
 
 #include "core/order.h"
+#include "core/small_solve.h"
 
 enum {
     SHIFT,
@@ -163,28 +164,20 @@ static void weigh(fitting *self) {
 }
 
 /* Gauss-Jordan, in place. The matrix is positive definite, and so needs no pivoting. */
-static void invert(double matrix[TERMS][TERMS]) {
-    for (int pivot = 0; pivot < TERMS; pivot++) {
-        double scale = 1 / matrix[pivot][pivot];
-        matrix[pivot][pivot] = 1;
+/* NaN if the matrix leaves a term open. */
+static void invert(double matrix[TERMS][TERMS], double inverse[TERMS][TERMS]) {
+    for (int row = 0; row < TERMS; row++) {
+        double spoilt[TERMS][TERMS];
+        memcpy(spoilt, matrix, sizeof spoilt);
         for (int column = 0; column < TERMS; column++)
-            matrix[pivot][column] *= scale;
-        for (int row = 0; row < TERMS; row++) {
-            if (row == pivot)
-                continue;
-            double times = matrix[row][pivot];
-            matrix[row][pivot] = 0;
-            for (int column = 0; column < TERMS; column++)
-                matrix[row][column] -= times * matrix[pivot][column];
-        }
+            inverse[row][column] = row == column;
+        if (!ht_solve_small((double *)spoilt, TERMS, TERMS, inverse[row]))
+            inverse[row][row] = NAN;
     }
 }
 
 static double dot(const double a[TERMS], const double b[TERMS]) {
-    double sum = 0;
-    for (int term = 0; term < TERMS; term++)
-        sum += a[term] * b[term];
-    return sum;
+    return ht_sum_of_products(a, b, 0, TERMS);
 }
 
 /* Gives the step's length in standard errors. */
@@ -204,10 +197,9 @@ static double take_step(fitting *self) {
         normal[term][term] += stiffness;
         side[term] -= stiffness * self->values[term];
     }
-    invert(normal);
-    memcpy(self->covariance, normal, sizeof normal);
+    invert(normal, self->covariance);
     for (int term = 0; term < TERMS; term++)
-        self->values[term] += step[term] = dot(normal[term], side);
+        self->values[term] += step[term] = dot(self->covariance[term], side);
     ht_view_clock *clock = &self->fit->clock;
     if (self->spreads[DRIFT] < 1e-9)
         step[DRIFT] = 0;

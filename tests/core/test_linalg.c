@@ -19,10 +19,10 @@ static void products_follow_the_definition(G_GNUC_UNUSED void **state) {
     ht_multiply_doubles((ht_product){2, 2, 3, .transpose_right = true, .scale = 2, .keep = 1}, left,
                         right, result);
     assert_memory_equal(result, ((double[]){-3, 9, -3, 27}), sizeof result);
-    float single[2];
-    ht_multiply_floats((ht_product){2, 1, 2, .transpose_left = true, .left_stride = 3, .scale = 1},
-                       (float[]){1, 2, 3, 4, 5, 6}, (float[]){1, 10}, single);
-    assert_memory_equal(single, ((float[]){41, 52}), sizeof single);
+    double strided[2];
+    ht_multiply_doubles((ht_product){2, 1, 2, .transpose_left = true, .left_stride = 3, .scale = 1},
+                        (double[]){1, 2, 3, 4, 5, 6}, (double[]){1, 10}, strided);
+    assert_memory_equal(strided, ((double[]){41, 52}), sizeof strided);
 }
 
 /* The second-difference matrix has sines for eigenvectors. */

@@ -122,7 +122,7 @@ static bool eliminate_place(ht_matrix *normal, size_t first, double *side) {
             memcpy(square[i], &HT_AT(given, i, shared), sizeof square[i]);
             solved[i] = column < shared ? HT_AT(given, i, column) : side[first + i];
         }
-        if (!ht_solve_small(square[0], POSE_TERMS, POSE_TERMS, solved))
+        if (!ht_solve_small((double *)square, POSE_TERMS, POSE_TERMS, solved))
             return false;
         for (size_t i = 0; i < POSE_TERMS; i++)
             *(column < shared ? &HT_AT(normal, first + i, column) : &side[first + i]) = solved[i];

@@ -5,6 +5,7 @@
 #include "core/parallel.h"
 #include "datasets/writer.h"
 #include "filters/window.h"
+#include "geometry/calibration.h"
 #include "kinematics/vectors.h"
 #include "pipeline/effort/arms.h"
 #include "pipeline/trials/length_unit.h"
@@ -66,8 +67,8 @@ static bool check_study(arm_job *job, ht_error *error) {
                              path);
     if (!ht_length_unit_of_samples(study, job->settings->stated_unit, &unit, error))
         return false;
-    job->metres_per_unit = unit ? ht_metres_per(unit) : 1;
-    if (isnan(job->metres_per_unit))
+    job->metres_per_unit = unit ? ht_metres_per_unit(unit) : 1;
+    if (job->metres_per_unit == 0)
         return ht_fail(error, "%s: is in %s; endurance needs m, cm or mm", path, unit);
     for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++)
         if (ht_header_find(study->table->header, COLUMNS[i]) != HT_NO_COLUMN)

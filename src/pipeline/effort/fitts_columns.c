@@ -1,5 +1,6 @@
 #include "pipeline/effort/fitts_columns.h"
 
+#include "geometry/calibration.h"
 #include "pipeline/trials/length_unit.h"
 
 #include <string.h>
@@ -106,7 +107,8 @@ static bool settle_place_unit(const ht_table *table, const char *option, ht_fitt
 
 /* NaN unless both are the same, or both metric. */
 static double conversion(const char *from, const char *to) {
-    return g_strcmp0(from, to) == 0 ? 1 : ht_metres_per(from) / ht_metres_per(to);
+    double ratio = ht_metres_per_unit(from) / ht_metres_per_unit(to);
+    return g_strcmp0(from, to) == 0 ? 1 : isnormal(ratio) ? ratio : NAN;
 }
 
 static bool settle_lengths(const ht_header *header, ht_fitts_columns *columns, ht_error *error) {

@@ -19,13 +19,6 @@ const char *ht_length_unit_of(const ht_calibration *calibration) {
     return g_intern_string(unit);
 }
 
-double ht_metres_per(const char *unit) {
-    return g_strcmp0(unit, "m") == 0    ? 1
-           : g_strcmp0(unit, "cm") == 0 ? 0.01
-           : g_strcmp0(unit, "mm") == 0 ? 0.001
-                                        : NAN;
-}
-
 const char *ht_length_unit_symbol(const char *unit) {
     return !unit ? "units" : g_str_has_prefix(unit, OF_CALIBRATION) ? OF_CALIBRATION : unit;
 }

@@ -45,9 +45,6 @@ bool ht_length_unit_plan(ht_study *study, ht_settings *settings, ht_error *error
 bool ht_length_unit_check(const char *trained, const char *unit, bool is_calibrated,
                           const char *input, const ht_progress *progress, ht_error *error);
 
-/* NaN unless the unit is m, cm or mm. */
-double ht_metres_per(const char *unit);
-
 /* For an axis. */
 const char *ht_length_unit_symbol(const char *unit);
 
