@@ -15,6 +15,7 @@ static const char *const KERNEL_NAMES[] = {
 static int hold_duels(const ht_duels *duels, const float *similarities, double *support,
                       int class_count) {
     const int *labels = duels->classes.labels, *sizes = duels->vector_counts;
+    const ht_model_kernels *kernels = duels->vectors->kernels;
     int present = duels->classes.count;
     double votes[HT_MAX_CLASSES];
     for (int label = 0; label < class_count; label++)
@@ -27,11 +28,11 @@ static int hold_duels(const ht_duels *duels, const float *similarities, double *
         for (int second = first + 1; second < present; start += sizes[second++]) {
             const double *of_first = duels->coefficients + (second - 1) * duels->vectors->count;
             const double *of_second = duels->coefficients + first * duels->vectors->count;
-            double decision = -*offset++;
-            for (int i = first_start; i < first_start + sizes[first]; i++)
-                decision += of_first[i] * similarities[i];
-            for (int i = start; i < start + sizes[second]; i++)
-                decision += of_second[i] * similarities[i];
+            double decision =
+                kernels->mixed_dot(of_first + first_start, similarities + first_start,
+                                   sizes[first]) +
+                kernels->mixed_dot(of_second + start, similarities + start, sizes[second]) -
+                *offset++;
             votes[labels[decision > 0 ? first : second]]++;
             double share = (1 + CLAMP(decision, -1, 1)) / 2;
             support[labels[first]] += share / (present - 1);

@@ -191,5 +191,22 @@ static void least(const float *values, int count, int wanted, int *places) {
     }
 }
 
+static void add_scaled(double *sums, double scale, const float *values, size_t count) {
+#pragma omp simd
+    for (size_t i = 0; i < count; i++)
+        sums[i] += scale * values[i];
+}
+
+static void open_slopes(const double *values, const double *limits, const double *gradient,
+                        size_t count, float *rises, float *falls) {
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        float slope = (float)gradient[i];
+        rises[i] = ((values[i] < 0) | (values[i] < limits[i])) ? slope : __builtin_inff();
+        falls[i] = ((values[i] > 0) | (values[i] > limits[i])) ? -slope : __builtin_inff();
+    }
+}
+
 const ht_model_kernels HT_KERNEL_TABLE(ht_model_kernel_table) = {
-    best_splits, compare, compare_several, dot, mixed_dot, are_within, least};
+    best_splits, compare, compare_several, dot,        mixed_dot,
+    are_within,  least,   add_scaled,      open_slopes};

@@ -33,6 +33,8 @@ typedef struct {
     int degree;
 } ht_likeness;
 
+typedef double (*ht_dot_product)(const double *first, const double *second, size_t count);
+
 typedef struct {
     /* Finds each lane's purest split, the first of equals, with `least_weight` (1 or more) on both
      * sides. `histogram` is [bin][class][lane], and is left zeroed. `totals` is per class. */
@@ -45,12 +47,17 @@ typedef struct {
     void (*compare_several)(const float *rows, const float *blocks, size_t block_count,
                             size_t columns, const ht_likeness *likeness, float *results,
                             size_t stride);
-    double (*dot)(const double *first, const double *second, size_t count);
+    ht_dot_product dot;
     double (*mixed_dot)(const double *first, const float *second, size_t count);
     /* Whether no value is NaN, or further than `limit` from 0. */
     bool (*are_within)(const double *values, size_t count, double limit);
     /* The places of the `wanted` (1 to `count`) least values, least and then earliest first. */
     void (*least)(const float *values, int count, int wanted, int *places);
+    void (*add_scaled)(double *sums, double scale, const float *values, size_t count);
+    /* Each value lies between 0 and its limit. Gives the objective's slope if the value rises, and
+     * if it falls; infinity where it cannot. */
+    void (*open_slopes)(const double *values, const double *limits, const double *gradient,
+                        size_t count, float *rises, float *falls);
 } ht_model_kernels;
 
 HT_DECLARE_KERNELS(ht_model_kernels, ht_model_kernel_table);

@@ -1,7 +1,6 @@
 #include "classifiers/model_settings.h"
 
 #include "classifiers/c45.h"
-
 #include "classifiers/walk_kernels.h"
 
 #include <math.h>

@@ -23,7 +23,7 @@ typedef struct {
     const char *class_weights; /* see ht_balances_classes */
     int trees, leaf_size, max_depth;
     double svm_cost;
-    double svm_gamma; /* NaN for 1 / the number of features that vary */
+    double svm_gamma; /* NaN for 1 / the features' total variance */
     bool svm_gamma_by_count;
     double svm_gamma_factor, svm_offset;
     int svm_degree, svm_rows;

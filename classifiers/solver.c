@@ -1,96 +1,171 @@
 #include "classifiers/solver.h"
 
-#include "classifiers/census.h"
+#include "classifiers/libsvm.h"
+#include "classifiers/working_set.h"
+#include "core/parallel.h"
 
-#include <string.h>
+typedef struct {
+    const ht_svm_kernel *kernel;
+    const ht_model_settings *settings;
+    const int *classes;
+    ht_census census;
+    const ht_matrix *targets;
+    ht_svm_solution solution;
+} problem;
 
-/* Steps times rows, about a tenth of a second. Ten times the cost takes up to ten times as long. */
-static const double most_work = 5e7, cost_factor = 10;
-/* Keeps small tables well below the steps at which LIBSVM gives up, and prints that it did. */
-static const int least_rows = 1000;
-
-/* LIBSVM has no limit on its steps that a caller can set, and tells their number only to its one
- * global print hook. */
-static _Thread_local double steps_taken;
-
-static void count_steps(const char *text) {
-    const char *number = strstr(text, "#iter = ");
-    if (number)
-        steps_taken += g_ascii_strtod(number + strlen("#iter = "), NULL);
+void ht_svm_solution_clear(ht_svm_solution *solution) {
+    g_free(solution->coefficients);
+    g_free(solution->offsets);
 }
 
-static void *set_print_hook(G_GNUC_UNUSED void *unused) {
-    svm_set_print_string_function(count_steps);
-    return NULL;
+static ht_libsvm_kernel whole_kernel(const ht_svm_kernel *kernel) {
+    ht_libsvm_kernel whole = ht_libsvm_kernel_make(kernel->count);
+    for (size_t row = 0; row < kernel->count; row++)
+        for (size_t column = 0; column < kernel->count; column++)
+            HT_LIBSVM_AT(&whole, row, column) = kernel->values[row * kernel->count + column];
+    return whole;
 }
 
-static struct svm_model *approach(const struct svm_problem *problem,
-                                  struct svm_parameter parameters) {
-    double wanted = parameters.C, largest = 1;
-    for (int row = 0; row < problem->l; row++)
-        largest = MAX(largest, problem->x[row][row + 1].value);
+/* Ten times the cost takes up to ten times as long. */
+static struct svm_model *approach_cost(const ht_libsvm_kernel *kernel, double *targets,
+                                       struct svm_parameter parameters) {
+    const double most_work = 5e7; /* steps times rows, about a tenth of a second */
+    /* Keeps small tables well below the steps at which LIBSVM gives up, and prints that it did. */
+    const size_t least_rows = 1000;
+    double wanted = parameters.C, largest = 1, steps = 0;
+    for (size_t row = 0; row < kernel->count; row++)
+        largest = MAX(largest, HT_LIBSVM_AT(kernel, row, row));
     parameters.C = MIN(wanted, 1 / largest);
     for (;;) {
-        steps_taken = 0;
-        struct svm_model *model = svm_train(problem, &parameters);
-        if (parameters.C == wanted || steps_taken * MAX(problem->l, least_rows) > most_work)
+        struct svm_model *model = ht_libsvm_train(kernel, targets, parameters, &steps);
+        if (parameters.C == wanted || steps * (double)MAX(kernel->count, least_rows) > most_work)
             return model;
         svm_free_and_destroy_model(&model);
-        parameters.C = MIN(wanted, parameters.C * cost_factor);
+        parameters.C = MIN(wanted, parameters.C * 10);
     }
 }
 
-/* Free it with g_free. */
-static struct svm_node **lines_of(struct svm_node *matrix, size_t count) {
-    struct svm_node **lines = g_new(struct svm_node *, count);
-    for (size_t i = 0; i < count; i++)
-        lines[i] = ht_kernel_line(matrix, count, i);
-    return lines;
+static void take_model(const struct svm_model *model, ht_svm_solution *solution) {
+    ht_matrix *coefficients = solution->coefficients;
+    size_t present = model->nr_class;
+    memcpy(solution->classes.labels, model->label, present * sizeof(int));
+    for (size_t pair = 0; pair < present * (present - 1) / 2; pair++)
+        solution->offsets[pair] = model->rho[pair];
+    memset(coefficients->values, 0, coefficients->rows * coefficients->columns * sizeof(double));
+    for (size_t opponent = 0; opponent < coefficients->rows; opponent++)
+        for (int i = 0; i < model->l; i++)
+            HT_AT(coefficients, opponent, model->sv_indices[i] - 1) = model->sv_coef[opponent][i];
 }
 
-/* Silences LIBSVM too. */
-static struct svm_parameter set_up(int type, size_t count, const ht_model_settings *settings) {
-    static GOnce hooked = G_ONCE_INIT;
-    g_once(&hooked, set_print_hook, NULL);
-    return (struct svm_parameter){
-        .svm_type = type,
-        .kernel_type = PRECOMPUTED,
-        .cache_size = 1 + (double)(count * count * sizeof(float)) / (1 << 20),
-        .eps = 1e-3,
-        .C = settings->svm_cost,
-        .p = settings->svm_epsilon,
-        .shrinking = 1,
-    };
-}
-
-double ht_solve_svr(struct svm_node *matrix, size_t count, double *targets,
-                    const ht_model_settings *settings, double *coefficients) {
-    g_autofree struct svm_node **lines = lines_of(matrix, count);
-    struct svm_parameter parameters = set_up(EPSILON_SVR, count, settings);
-    struct svm_model *model =
-        svm_train(&(struct svm_problem){(int)count, targets, lines}, &parameters);
-    memset(coefficients, 0, count * sizeof *coefficients);
-    for (int i = 0; i < model->l; i++)
-        coefficients[model->sv_indices[i] - 1] = model->sv_coef[0][i];
-    double offset = model->rho[0];
-    svm_free_and_destroy_model(&model);
-    return offset;
-}
-
-struct svm_model *ht_solve_svm(struct svm_node *matrix, size_t count, const int *classes,
-                               const ht_model_settings *settings, bool are_unscaled) {
-    g_autofree double *targets = g_new(double, count);
-    g_autofree struct svm_node **lines = lines_of(matrix, count);
-    for (size_t i = 0; i < count; i++)
-        targets[i] = classes[i];
-    ht_census census = ht_census_take(classes, count, settings);
+static void solve_classes_whole(problem *task) {
+    g_auto(ht_libsvm_kernel) whole = whole_kernel(task->kernel);
+    g_autofree double *targets = g_new(double, whole.count);
+    for (size_t row = 0; row < whole.count; row++)
+        targets[row] = task->classes[row];
+    ht_class_list *present = &task->census.present;
     double weights[HT_MAX_CLASSES];
-    for (int slot = 0; slot < census.present.count; slot++)
-        weights[slot] = census.weights[census.present.labels[slot]];
-    struct svm_problem problem = {(int)count, targets, lines};
-    struct svm_parameter parameters = set_up(C_SVC, count, settings);
-    parameters.nr_weight = census.present.count;
-    parameters.weight_label = census.present.labels;
-    parameters.weight = weights;
-    return are_unscaled ? approach(&problem, parameters) : svm_train(&problem, &parameters);
+    for (int slot = 0; slot < present->count; slot++)
+        weights[slot] = task->census.weights[present->labels[slot]];
+    struct svm_parameter parameters = {.svm_type = C_SVC,
+                                       .eps = HT_SVM_TOLERANCE,
+                                       .C = task->settings->svm_cost,
+                                       .nr_weight = present->count,
+                                       .weight_label = present->labels,
+                                       .weight = weights,
+                                       .shrinking = 1};
+    struct svm_model *model = task->kernel->is_unscaled
+                                  ? approach_cost(&whole, targets, parameters)
+                                  : ht_libsvm_train(&whole, targets, parameters, NULL);
+    take_model(model, &task->solution);
+    svm_free_and_destroy_model(&model);
+}
+
+static float *kernel_of_rows(const ht_svm_kernel *kernel, const int *rows, size_t count) {
+    float *part = ht_kernel_memory(count * count * sizeof *part);
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < count; j++)
+            part[i * count + j] = kernel->values[rows[i] * kernel->count + rows[j]];
+    return part;
+}
+
+/* `first` and `second` are places in the solution's classes. */
+static bool solve_pair(const problem *task, int first, int second, double *offset) {
+    const int *labels = task->solution.classes.labels;
+    size_t all = task->kernel->count, count = 0;
+    g_autofree int *rows = g_new(int, all);
+    g_autofree double *slopes = g_new(double, all), *limits = g_new(double, all);
+    for (size_t row = 0; row < all; row++) {
+        int label = task->classes[row], side = (label == labels[first]) - (label == labels[second]);
+        rows[count] = (int)row;
+        slopes[count] = -side;
+        limits[count] = side * task->settings->svm_cost * task->census.weights[label];
+        count += side != 0;
+    }
+    g_autofree double *values = g_new(double, count);
+    float *part = count < all ? kernel_of_rows(task->kernel, rows, count) : NULL;
+    ht_dual dual = {part ? part : task->kernel->values, count, count, slopes, limits};
+    bool is_solved = ht_solve_by_working_sets(&dual, values, offset);
+    g_aligned_free(part);
+    for (size_t i = 0; is_solved && i < count; i++)
+        HT_AT(task->solution.coefficients, limits[i] > 0 ? second - 1 : first, rows[i]) = values[i];
+    return is_solved;
+}
+
+static bool solve_pairs(const problem *task) {
+    double *offset = task->solution.offsets;
+    for (int first = 0; first < task->census.present.count; first++)
+        for (int second = first + 1; second < task->census.present.count; second++)
+            if (!solve_pair(task, first, second, offset++))
+                return false;
+    return true;
+}
+
+ht_svm_solution ht_solve_svm(const ht_svm_kernel *kernel, const int *classes,
+                             const ht_model_settings *settings) {
+    problem task = {kernel, settings, classes,
+                    .census = ht_census_take(classes, kernel->count, settings)};
+    size_t present = task.census.present.count;
+    task.solution =
+        (ht_svm_solution){task.census.present, ht_matrix_new(present - 1, kernel->count),
+                          g_new(double, present *(present - 1) / 2)};
+    if (!kernel->is_convex || kernel->is_unscaled || !solve_pairs(&task))
+        solve_classes_whole(&task);
+    return task.solution;
+}
+
+/* Each row has a variable that may rise and one that may fall. */
+static void solve_output(void *context, size_t output, G_GNUC_UNUSED int worker) {
+    const problem *task = context;
+    double cost = task->settings->svm_cost, epsilon = task->settings->svm_epsilon;
+    size_t count = task->kernel->count;
+    g_autofree double *targets = g_new(double, count), *slopes = g_new(double, 2 * count);
+    g_autofree double *limits = g_new(double, 2 * count), *values = g_new(double, 2 * count);
+    for (size_t row = 0; row < count; row++) {
+        targets[row] = HT_AT(task->targets, row, output);
+        slopes[row] = epsilon - targets[row];
+        slopes[count + row] = -epsilon - targets[row];
+        limits[row] = cost;
+        limits[count + row] = -cost;
+    }
+    double *coefficients = &HT_AT(task->solution.coefficients, output, 0);
+    double *offset = &task->solution.offsets[output];
+    if (ht_solve_by_working_sets(&(ht_dual){task->kernel->values, count, 2 * count, slopes, limits},
+                                 values, offset)) {
+        for (size_t row = 0; row < count; row++)
+            coefficients[row] = values[row] + values[count + row];
+        return;
+    }
+    g_auto(ht_libsvm_kernel) whole = whole_kernel(task->kernel);
+    struct svm_parameter parameters = {
+        .svm_type = EPSILON_SVR, .eps = HT_SVM_TOLERANCE, .C = cost, .p = epsilon, .shrinking = 1};
+    *offset = ht_libsvm_solve(&whole, targets, parameters, coefficients);
+}
+
+ht_svm_solution ht_solve_svr(const ht_svm_kernel *kernel, const ht_matrix *targets,
+                             const ht_model_settings *settings, int threads) {
+    problem task = {kernel, settings, .targets = targets};
+    task.solution.coefficients = ht_matrix_new(targets->columns, kernel->count);
+    task.solution.offsets = g_new(double, targets->columns);
+    ht_parallel_for(targets->columns, threads, solve_output, &task);
+    return task.solution;
 }

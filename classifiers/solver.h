@@ -1,35 +1,36 @@
-/* The optimisation of a support vector machine, by LIBSVM. */
+/* The optimisation of a support vector machine: by working sets, which is quickest, or else by one
+ * call of LIBSVM. */
 #ifndef HT_CLASSIFIERS_SOLVER_H
 #define HT_CLASSIFIERS_SOLVER_H
 
-#include "classifiers/model_settings.h"
+#include "classifiers/census.h"
+#include "core/matrix.h"
 
-#include <svm.h>
+typedef struct {
+    float *values; /* `count` by `count` */
+    size_t count;
+    /* If not, there may be several optima, and the one is wanted that LIBSVM alone reaches. */
+    bool is_convex;
+    /* The cost asked for may then take hours. It is approached from below, for as long as that is
+     * quick, and the last solution is given. */
+    bool is_unscaled;
+} ht_svm_kernel;
 
-/* LIBSVM's form of a precomputed kernel: for each of `count` rows, its number from 1 and then its
- * `count` kernel values. It reads only the `value` of each node, so every other row lies in the
- * unread halves of the nodes of the row before, which halves the memory. */
-G_STATIC_ASSERT(sizeof(struct svm_node) == 2 * sizeof(double) &&
-                offsetof(struct svm_node, value) == sizeof(double));
+/* Of classes, as in ht_duels but for every row; or of numbers, with no classes. */
+typedef struct {
+    ht_class_list classes;
+    ht_matrix *coefficients; /* a column for each row */
+    double *offsets;
+} ht_svm_solution;
 
-static inline struct svm_node *ht_kernel_line(struct svm_node *matrix, size_t count, size_t row) {
-    return (void *)((double *)(matrix + row / 2 * (count + 1)) + row % 2);
-}
+void ht_svm_solution_clear(ht_svm_solution *solution);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ht_svm_solution, ht_svm_solution_clear)
 
-static inline size_t ht_kernel_nodes(size_t count) {
-    return (count + 1) / 2 * (count + 1) + 1;
-}
+ht_svm_solution ht_solve_svm(const ht_svm_kernel *kernel, const int *classes,
+                             const ht_model_settings *settings);
 
-/* `matrix` is such a kernel. Free the result with svm_free_and_destroy_model.
- *
- * If the rows `are_unscaled`, the cost asked for may take hours. It is then approached from below,
- * for as long as that is quick, and the last solution is given. */
-struct svm_model *ht_solve_svm(struct svm_node *matrix, size_t count, const int *classes,
-                               const ht_model_settings *settings, bool are_unscaled);
-
-/* Epsilon-regression on such a matrix. Fills a coefficient for each row, and gives the offset that
- * is taken from their sum. */
-double ht_solve_svr(struct svm_node *matrix, size_t count, double *targets,
-                    const ht_model_settings *settings, double *coefficients);
+/* Epsilon-regression of each column of `targets`. */
+ht_svm_solution ht_solve_svr(const ht_svm_kernel *kernel, const ht_matrix *targets,
+                             const ht_model_settings *settings, int threads);
 
 #endif

@@ -1,59 +1,37 @@
 /* Training of support vector machines, one against one for several classes, and one for each
- * output in regression.
- * LIBSVM solves the optimisation. The kernel values, which are most of its usual work and do not
- * depend on the labels, come from a vector kernel and are handed to it as precomputed. */
+ * output in regression. The kernel's values do not depend on the labels, so shuffles and outputs
+ * share them. */
 #include "classifiers/duels.h"
+#include "classifiers/libsvm.h"
 #include "classifiers/model.h"
 #include "classifiers/solver.h"
 #include "classifiers/strata.h"
-#include "core/parallel.h"
+#include "classifiers/subset.h"
 
 #include <math.h>
-#include <sys/mman.h>
 
 typedef struct {
     ht_model_settings settings;
     const ht_matrix *rows;
     ht_likeness likeness;
-    bool is_unscaled;
-    struct svm_node *similarities; /* NULL when there are too many rows */
+    ht_svm_kernel kernel; /* without values when there are too many rows */
 } prepared_svm;
 
-/* LIBSVM reads the head of every row for each row that it needs, which on ordinary pages is a miss
- * in the address cache every time. Free it with g_aligned_free. */
-static struct svm_node *new_nodes(size_t count) {
-    const size_t huge_page = 2 << 20, size = count * sizeof(struct svm_node);
-    if (size < huge_page)
-        return g_aligned_alloc(1, size, sizeof(struct svm_node));
-    size_t pages = size / huge_page + 1;
-    struct svm_node *nodes = g_aligned_alloc(pages, huge_page, huge_page);
-#ifdef MADV_HUGEPAGE
-    madvise(nodes, pages * huge_page, MADV_HUGEPAGE);
-#endif
-    return nodes;
-}
-
-typedef struct {
-    struct svm_node *nodes;
-    size_t count;
-} kernel_lines;
-
 static void write_line(void *context, size_t row, const float *similarities) {
-    const kernel_lines *lines = context;
-    struct svm_node *line = ht_kernel_line(lines->nodes, lines->count, row);
-    line[0].value = (double)row + 1;
-    for (size_t other = 0; other < lines->count; other++)
-        line[other + 1].value = similarities[other];
+    const ht_svm_kernel *kernel = context;
+    memcpy(kernel->values + row * kernel->count, similarities, kernel->count * sizeof(float));
 }
 
-/* As ht_solve_svm takes it, of the listed rows (NULL: the first `count`). */
-static struct svm_node *kernel_matrix(const prepared_svm *prepared, const int *rows, size_t count) {
+/* Of the listed rows (NULL: the first `count`). Free its values with g_aligned_free. */
+static ht_svm_kernel kernel_of(const prepared_svm *prepared, const int *rows, size_t count) {
     g_autoptr(ht_matrix) listed = ht_matrix_rows(prepared->rows, rows, count);
     g_autoptr(ht_points) points = ht_points_new(listed, NULL, count);
-    kernel_lines lines = {new_nodes(ht_kernel_nodes(count)), count};
+    ht_svm_kernel kernel = prepared->kernel;
+    kernel.count = count;
+    kernel.values = ht_kernel_memory(count * count * sizeof(float));
     ht_points_compare_all(points, &prepared->likeness, ht_row_run_of(listed, 0, count), write_line,
-                          &lines);
-    return lines.nodes;
+                          &kernel);
+    return kernel;
 }
 
 static size_t most_examples(const ht_model_settings *settings) {
@@ -66,7 +44,8 @@ static bool subsamples(size_t rows, const ht_model_settings *settings) {
 
 static size_t bytes(size_t rows, size_t columns, const ht_model_settings *settings) {
     rows = MIN(rows, most_examples(settings));
-    return rows * (rows * (sizeof(double) + sizeof(float)) + columns * sizeof(float));
+    const size_t value_bytes = 2 * sizeof(float) + sizeof(double); /* with LIBSVM's two copies */
+    return rows * (rows * value_bytes + columns * sizeof(float));
 }
 
 static double variance_of(const ht_matrix *rows, size_t column) {
@@ -105,9 +84,14 @@ static void *prepare(const ht_matrix *rows, const ht_model_settings *settings,
                                               : settings->svm_gamma;
     ht_likeness likeness = {kind, (float)(gamma * settings->svm_gamma_factor),
                             (float)settings->svm_offset, settings->svm_degree};
-    prepared_svm prepared = {*settings, rows, likeness, are_unscaled(rows, kind), NULL};
+    bool is_convex = kind != HT_LIKENESS_SIGMOID &&
+                     (kind != HT_LIKENESS_POLYNOMIAL || settings->svm_offset >= 0);
+    prepared_svm prepared = {*settings,
+                             rows,
+                             likeness,
+                             {.is_convex = is_convex, .is_unscaled = are_unscaled(rows, kind)}};
     if (!subsamples(rows->rows, settings))
-        prepared.similarities = kernel_matrix(&prepared, NULL, rows->rows);
+        prepared.kernel = kernel_of(&prepared, NULL, rows->rows);
     return g_memdup2(&prepared, sizeof prepared);
 }
 
@@ -128,104 +112,77 @@ static void *prepare_sigmoid(const ht_matrix *rows, const ht_model_settings *set
 }
 
 static void free_prepared(void *prepared) {
-    g_aligned_free(((prepared_svm *)prepared)->similarities);
+    g_aligned_free(((prepared_svm *)prepared)->kernel.values);
     g_free(prepared);
 }
 
-static ht_duels *copy_solution(const prepared_svm *prepared, const struct svm_model *model,
-                               const int *rows, int class_count) {
-    size_t count = model->l;
-    g_autofree int *vector_rows = g_new(int, count);
-    for (size_t i = 0; i < count; i++)
-        vector_rows[i] = rows[model->sv_indices[i] - 1];
-    ht_duels duels = {
-        .likeness = prepared->likeness,
-        .outputs = class_count,
-        .classes.count = model->nr_class,
-        .vectors = ht_points_new(prepared->rows, vector_rows, count),
-        .vector_counts = g_memdup2(model->nSV, model->nr_class * sizeof(int)),
-        .coefficients = g_new(double, (model->nr_class - 1) * count),
-    };
-    memcpy(duels.classes.labels, model->label, model->nr_class * sizeof(int));
-    duels.offsets = g_memdup2(model->rho, ht_duel_count(&duels) * sizeof(double));
-    for (int opponent = 0; opponent < model->nr_class - 1; opponent++)
+static bool is_needed(const ht_svm_solution *solution, size_t row) {
+    for (size_t i = 0; i < solution->coefficients->rows; i++)
+        if (HT_AT(solution->coefficients, i, row) != 0)
+            return true;
+    return false;
+}
+
+/* `kept` are columns of the solution, and `rows` their prepared rows. Takes the offsets over. */
+static ht_duels *keep_vectors(const prepared_svm *prepared, ht_svm_solution *solution,
+                              const int *kept, const int *rows, size_t count) {
+    const ht_matrix *all = solution->coefficients;
+    ht_duels duels = {prepared->likeness,
+                      all->rows,
+                      solution->classes,
+                      ht_points_new(prepared->rows, rows, count),
+                      .coefficients = g_new(double, all->rows *count),
+                      .offsets = g_steal_pointer(&solution->offsets)};
+    for (size_t line = 0; line < all->rows; line++)
         for (size_t i = 0; i < count; i++)
-            duels.coefficients[opponent * count + i] = model->sv_coef[opponent][i];
+            duels.coefficients[line * count + i] = HT_AT(all, line, kept[i]);
     return g_memdup2(&duels, sizeof duels);
 }
 
 static void *fit(const void *shared, const int *classes, int class_count, ht_random *random) {
     const prepared_svm *prepared = shared;
     const ht_model_settings *settings = &prepared->settings;
-    size_t count = prepared->rows->rows;
+    size_t count = prepared->rows->rows, kept_count = 0;
     g_autofree int *rows = ht_sample_rows(ht_balances_classes(settings) ? classes : NULL,
                                           class_count, settings->svm_rows, random, &count);
-    struct svm_node *sample_matrix =
-        prepared->similarities ? NULL : kernel_matrix(prepared, rows, count);
-    g_autofree int *labels = g_new(int, count);
-    for (size_t i = 0; i < count; i++)
-        labels[i] = classes[rows[i]];
-    struct svm_model *model = ht_solve_svm(sample_matrix ? sample_matrix : prepared->similarities,
-                                           count, labels, settings, prepared->is_unscaled);
-    ht_duels *duels = copy_solution(prepared, model, rows, class_count);
-    svm_free_and_destroy_model(&model);
-    g_aligned_free(sample_matrix);
-    return duels;
-}
+    g_autofree int *labels = ht_pick_numbers(classes, rows, count);
+    ht_svm_kernel kernel =
+        prepared->kernel.values ? prepared->kernel : kernel_of(prepared, rows, count);
+    g_auto(ht_svm_solution) solution = ht_solve_svm(&kernel, labels, settings);
+    if (!prepared->kernel.values)
+        g_aligned_free(kernel.values);
 
-/* All outputs share one matrix of kernel values. */
-typedef struct {
-    const prepared_svm *prepared;
-    const ht_matrix *targets;
-    ht_matrix *coefficients; /* a row for each output */
-    double *offsets;
-} regression;
-
-static void solve_output(void *context, size_t output, G_GNUC_UNUSED int worker) {
-    const regression *job = context;
-    size_t count = job->targets->rows;
-    g_autofree double *targets = g_new(double, count);
-    for (size_t row = 0; row < count; row++)
-        targets[row] = HT_AT(job->targets, row, output);
-    job->offsets[output] =
-        ht_solve_svr(job->prepared->similarities, count, targets, &job->prepared->settings,
-                     &HT_AT(job->coefficients, output, 0));
-}
-
-/* Keeps the rows that any output needs, and always the first. */
-static ht_duels *keep_vectors(const regression *job) {
-    const ht_matrix *all = job->coefficients;
-    g_autofree int *rows = g_new(int, all->columns);
-    size_t count = 0;
-    for (size_t row = 0; row < all->columns; row++) {
-        bool is_needed = row == 0;
-        for (size_t output = 0; output < all->rows; output++)
-            is_needed |= HT_AT(all, output, row) != 0;
-        rows[count] = (int)row;
-        count += is_needed;
-    }
-    ht_duels duels = {job->prepared->likeness, all->rows,
-                      .vectors = ht_points_new(job->prepared->rows, rows, count),
-                      .coefficients = g_new(double, all->rows *count), .offsets = job->offsets};
-    for (size_t output = 0; output < all->rows; output++)
+    g_autofree int *kept = g_new(int, count);
+    int *vector_counts = g_new0(int, solution.classes.count);
+    for (int slot = 0; slot < solution.classes.count; slot++)
         for (size_t i = 0; i < count; i++)
-            duels.coefficients[output * count + i] = HT_AT(all, output, rows[i]);
-    return g_memdup2(&duels, sizeof duels);
+            if (labels[i] == solution.classes.labels[slot] && is_needed(&solution, i)) {
+                kept[kept_count++] = (int)i;
+                vector_counts[slot]++;
+            }
+    g_autofree int *kept_rows = ht_pick_numbers(rows, kept, kept_count);
+    ht_duels *duels = keep_vectors(prepared, &solution, kept, kept_rows, kept_count);
+    duels->outputs = class_count;
+    duels->vector_counts = vector_counts;
+    return duels;
 }
 
 static void *learn_rbf(const ht_examples *examples, const ht_training *training) {
     if (examples->class_count)
         return NULL;
     ht_random random = ht_random_stream(training->seed, 0);
-    size_t count = examples->count, outputs = examples->targets->columns;
+    size_t count = examples->count, kept_count = 0;
     g_autofree int *listed = ht_sample_rows(NULL, 0, training->settings->svm_rows, &random, &count);
     g_autoptr(ht_matrix) rows = ht_matrix_rows(examples->rows, listed, count);
     g_autoptr(ht_matrix) targets = ht_matrix_rows(examples->targets, listed, count);
-    g_autoptr(ht_matrix) coefficients = ht_matrix_new(outputs, count);
     prepared_svm *prepared = prepare_rbf(rows, training->settings);
-    regression job = {prepared, targets, coefficients, g_new(double, outputs)};
-    ht_parallel_for(outputs, training->threads, solve_output, &job);
-    ht_duels *duels = keep_vectors(&job);
+    g_auto(ht_svm_solution) solution =
+        ht_solve_svr(&prepared->kernel, targets, training->settings, training->threads);
+    g_autofree int *kept = g_new(int, count);
+    for (size_t row = 0; row < count; row++)
+        if (row == 0 || is_needed(&solution, row)) /* a saved fit has a vector */
+            kept[kept_count++] = (int)row;
+    ht_duels *duels = keep_vectors(prepared, &solution, kept, kept, kept_count);
     free_prepared(prepared);
     return duels;
 }

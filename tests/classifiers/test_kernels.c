@@ -101,12 +101,35 @@ static void check_least(const ht_model_kernels *kernels, ht_random *random) {
                 assert_int_equal(places[found++], i);
 }
 
+static void check_descent(const ht_model_kernels *kernels, ht_random *random) {
+    enum {
+        MOST = 40
+    };
+    size_t count = 1 + ht_random_below(random, MOST);
+    double values[MOST], limits[MOST], before[MOST], gradient[MOST];
+    float line[MOST], rises[MOST], falls[MOST];
+    for (size_t i = 0; i < count; i++) {
+        limits[i] = ht_random_normal(random);
+        values[i] = limits[i] * ht_random_below(random, 3) / 2;
+        gradient[i] = before[i] = ht_random_normal(random);
+        line[i] = (float)ht_random_normal(random);
+    }
+    kernels->add_scaled(gradient, 0.3, line, count);
+    kernels->open_slopes(values, limits, gradient, count, rises, falls);
+    for (size_t i = 0; i < count; i++) {
+        assert_close(gradient[i], before[i] + 0.3 * line[i], 1e-14);
+        assert_true(rises[i] == (values[i] < fmax(limits[i], 0) ? (float)gradient[i] : INFINITY));
+        assert_true(falls[i] == (values[i] > fmin(limits[i], 0) ? (float)-gradient[i] : INFINITY));
+    }
+}
+
 static void kernels_match_their_plain_forms(G_GNUC_UNUSED void **state) {
     ht_random random = {1};
     for (ht_isa isa = HT_ISA_BASELINE; isa <= ht_cpu_best_isa(); isa++)
         for (int attempt = 0; attempt < 100; attempt++) {
             check_splits(HT_SELECT_KERNELS(ht_model_kernel_table, isa), &random);
             check_compare(HT_SELECT_KERNELS(ht_model_kernel_table, isa), attempt % 5, &random);
+            check_descent(HT_SELECT_KERNELS(ht_model_kernel_table, isa), &random);
             check_least(HT_SELECT_KERNELS(ht_model_kernel_table, isa), &random);
         }
 }
