@@ -5,6 +5,7 @@ processor, set OPENBLAS_CORETYPE to its best kernel; the one in use is printed.
 """
 
 import resource
+import shutil
 import sys
 import tempfile
 import time
@@ -50,6 +51,7 @@ PEERS: dict[str, Callable[[], Any]] = {
     "knn": lambda: scaled(KNeighborsClassifier()),
     "xgboost": lambda: XGBClassifier(n_jobs=1),
 }
+HISTOGRAM_BOOSTER = XGBClassifier(n_jobs=1, tree_method="hist")
 DEFAULT_MODELS = ["svm", "forest"]
 
 
@@ -95,6 +97,25 @@ def fitting_row(model: str, rows: int, options: str = "", peer: Any = None) -> l
     pairs = (first, peer_fit), (further, peer_fit), (predicting, peer_predicting)
     ours = (f"{1000 * own:.1f} ({other / own:.1f}x)" for own, other in pairs)
     return [f"{model} {options}".strip(), rows, f"{1000 * peer_fit:.1f}", *ours]
+
+
+def ranger_row(rows: int) -> list[object]:
+    """Fully grown trees on the ordinary bootstrap. R's start and reading are not timed."""
+    features, classes = simulated(rows)
+    options = "models forest leaf-size 1 class-weights none".split()
+    first, _, predicting = library("fit", features, classes, classes, *options)
+    with tempfile.NamedTemporaryFile() as table:
+        pd.DataFrame(features).assign(y=classes).to_csv(table.name, index=False)
+        script = f"""t <- read.csv("{table.name}"); t$y <- factor(t$y); library(ranger)
+            cpu <- function(work) sum(system.time(work)[1:2])
+            cat(cpu(m <- ranger(y ~ ., t, num.trees = 100, num.threads = 1, oob.error = FALSE)),
+                cpu(predict(m, t, num.threads = 1)))"""
+        fit, predict = map(float, run("Rscript", "-e", script).split())
+    ours = (
+        f"{1000 * own:.1f} ({other / own:.1f}x)"
+        for own, other in ((first, fit), (predicting, predict))
+    )
+    return [rows, f"{1000 * fit:.0f}", *ours]
 
 
 def perceptron_row(rows: int, units: int, solver: str, epochs: int) -> list[object]:
@@ -164,10 +185,17 @@ def compare_models() -> None:
         + [fitting_row("mlp", 975), perceptron_row(975, 100, "adam", 200)]
         + [perceptron_row(975, 1000, "sgd", 50), perceptron_row(10_000, 100, "adam", 20)]
         + [fitting_row("svm", rows) for rows in (200, 975, 4000)]
-        + [fitting_row(f"svm-{kernel}", 975) for kernel in ("linear", "poly", "sigmoid")]
+        + [
+            fitting_row(f"svm-{kernel}", rows)
+            for kernel in ("linear", "poly", "sigmoid")
+            for rows in (975, 4000)
+        ]
         + [fitting_row(model, rows) for model in ("tree", "knn") for rows in (975, 10_000)]
-        + [fitting_row("xgboost", 975)],
+        + [fitting_row("xgboost", 975), fitting_row("xgboost", 10_000, peer=HISTOGRAM_BOOSTER)],
     )
+    if shutil.which("Rscript"):
+        headings = ["rows", "ranger's fit", "fit", "predicting"]
+        print_table("A forest beside R's ranger, in ms", headings, map(ranger_row, (975, 10_000)))
     tables = {
         name: getattr(datasets, f"load_{name}")(return_X_y=True)
         for name in ("iris", "wine", "breast_cancer", "digits")

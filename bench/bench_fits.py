@@ -76,7 +76,15 @@ def compare(model: str, count: int, columns: int, outputs: int) -> list[object]:
         f"{own * unit:.{1 if own * unit >= 1 else 2}f} ({other / own:.1f}x)"
         for own, other, unit in zip(seconds, peer_seconds, (1e3, 1e3, 1e6))
     )
-    return [model, f"{count:,} x {columns}", outputs, *times, "{:.3f} ({:.3f})".format(*errors)]
+    both = f"{sum(peer_seconds[:2]) / sum(seconds[:2]):.1f}x"
+    return [
+        model,
+        f"{count:,} x {columns}",
+        outputs,
+        *times,
+        both,
+        "{:.3f} ({:.3f})".format(*errors),
+    ]
 
 
 def main() -> None:
@@ -84,7 +92,16 @@ def main() -> None:
     models = sys.argv[1:] or ["linear", "logistic", "tree", "forest", "xgboost", "knn", "svm"]
     print_table(
         "Simulated rows (in brackets: how many times as long the peer takes, or its error)",
-        ["model", "rows x columns", "outputs", "fit, ms", "2,000 rows, ms", "one row, us", "error"],
+        [
+            "model",
+            "rows x columns",
+            "outputs",
+            "fit, ms",
+            "2,000 rows, ms",
+            "one row, us",
+            "fit and 2,000",
+            "error",
+        ],
         (
             compare(model, *size)
             for model in models

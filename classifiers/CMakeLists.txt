@@ -8,4 +8,3 @@ target_include_directories(ht_libsvm SYSTEM INTERFACE ${LIBSVM_HEADERS})
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
 ht_module(classifiers ht_libsvm PkgConfig::JANSSON)
-add_subdirectory(xgboost)

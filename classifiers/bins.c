@@ -114,6 +114,16 @@ void ht_bins_free(ht_bins *bins) {
     g_free(bins);
 }
 
+void *ht_binned_rows_new(const ht_matrix *rows, const ht_model_settings *settings) {
+    ht_binned_rows binned = {*settings, ht_bins_new(rows)};
+    return g_memdup2(&binned, sizeof binned);
+}
+
+void ht_binned_rows_free(void *binned) {
+    ht_bins_free(((ht_binned_rows *)binned)->bins);
+    g_free(binned);
+}
+
 void ht_draw_columns(const ht_bins *bins, ht_random *random, int *columns, int first, int count) {
     for (int place = first; place < first + count; place++) {
         uint32_t pick = place + ht_random_below(random, bins->varying_count - place);

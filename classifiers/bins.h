@@ -2,6 +2,7 @@
 #ifndef HT_CLASSIFIERS_BINS_H
 #define HT_CLASSIFIERS_BINS_H
 
+#include "classifiers/model_settings.h"
 #include "core/matrix.h"
 #include "core/random.h"
 
@@ -29,6 +30,15 @@ ht_bins *ht_bins_new(const ht_matrix *values);
 ht_bins *ht_bins_by_sample(const ht_matrix *values, int threads);
 void ht_bins_free(ht_bins *bins);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_bins, ht_bins_free)
+
+typedef struct {
+    ht_model_settings settings;
+    ht_bins *bins;
+} ht_binned_rows;
+
+/* A model's `prepare` that gives ht_binned_rows, and its `free_prepared`. */
+void *ht_binned_rows_new(const ht_matrix *rows, const ht_model_settings *settings);
+void ht_binned_rows_free(void *binned);
 
 /* `columns` holds the varying columns. Brings random ones, of those from place `first` on, to the
  * `count` places from `first`. */

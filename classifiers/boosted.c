@@ -1,14 +1,8 @@
-/* Gradient-boosted trees, grown by XGBoost with exact splits. The trees are then copied into our
- * own form, so that predicting needs no plugin and XGBoost never reads a user's file.
- * Examples that come through fit.h are many, and go to the quicker boosting.c instead. */
+/* Gradient-boosted trees as a model. boosting.c grows them. */
 #include "classifiers/boosting.h"
-#include "classifiers/census.h"
-#include "classifiers/model.h"
 #include "classifiers/packed.h"
 #include "classifiers/single.h"
 #include "classifiers/tree.h"
-#include "classifiers/xgboost/booster.h"
-#include "core/plugin.h"
 
 typedef struct {
     ht_model_shape shape;
@@ -17,106 +11,40 @@ typedef struct {
     GPtrArray *trees; /* they add to each score in turn */
 } boosted;
 
-static const ht_booster_plugin *plugin(ht_error *error) {
-    return ht_plugin_load("xgboost", "the xgboost model", "libxgboost0", error);
-}
-
-static bool is_available(ht_error *error) {
-    return plugin(error) != NULL;
-}
-
 static size_t bytes(size_t rows, size_t columns, const ht_model_settings *settings) {
-    const size_t value_bytes = 32, node_bytes = 1024; /* a node passes through JSON */
     size_t nodes = MIN(rows, (size_t)2 << settings->xgboost_depth);
-    return rows * columns * value_bytes + settings->xgboost_rounds * nodes * node_bytes;
+    size_t histogram_bytes = (settings->xgboost_depth + 1) * sizeof(float[HT_BINS][2]);
+    return columns * (2 * rows + sizeof(ht_bin_edges) + histogram_bytes) +
+           settings->xgboost_rounds * nodes * sizeof(ht_tree_node);
 }
 
-static double field(const json_t *tree, const char *name, size_t node) {
-    return json_number_value(json_array_get(json_object_get(tree, name), node));
-}
-
-/* XGBoost goes left below its threshold, and keeps a leaf's value in the threshold's place. */
-static ht_tree *copy_tree(const json_t *tree) {
-    size_t most = json_array_size(json_object_get(tree, "left_children"));
-    g_autofree ht_tree_node *nodes = g_new(ht_tree_node, most);
-    g_autofree float *values = g_new0(float, most);
-    g_autofree size_t *sources = g_new0(size_t, most);
-    uint32_t count = 1;
-    for (uint32_t place = 0; place < count; place++) {
-        size_t source = sources[place];
-        float condition = (float)field(tree, "split_conditions", source);
-        if (field(tree, "left_children", source) < 0) {
-            nodes[place] = ht_tree_leaf(place, 0);
-            values[place] = condition;
-            continue;
-        }
-        nodes[place] = (ht_tree_node){nextafterf(condition, -INFINITY), count,
-                                      (uint16_t)field(tree, "split_indices", source), 0};
-        sources[count++] = (size_t)field(tree, "left_children", source);
-        sources[count++] = (size_t)field(tree, "right_children", source);
+/* Reads the examples' answers alone. */
+static void *grow(const ht_bins *bins, const ht_examples *examples, const ht_training *training) {
+    boosted model = {{bins->columns, 0, examples->class_count, examples->class_count},
+                     .starts = NULL};
+    if (examples->class_count) {
+        ht_census census = ht_census_take(examples->classes, bins->rows, training->settings);
+        model.classes = census.present;
+        model.trees = ht_boost(bins, examples, &census, NULL, training);
+    } else {
+        g_autoptr(ht_matrix) means = ht_matrix_means(examples->targets);
+        model.shape.outputs = means->columns;
+        model.starts = g_memdup2(means->values, means->columns * sizeof(double));
+        model.trees = ht_boost(bins, examples, NULL, means, training);
     }
-    return ht_tree_new(nodes, count, values, 1);
-}
-
-static char *train(const ht_plain_rows *table, const int *classes, const ht_census *census,
-                   ht_error *error) {
-    g_autofree float *targets = g_new(float, table->rows), *weights = g_new(float, table->rows);
-    for (size_t row = 0; row < table->rows; row++) {
-        targets[row] = (float)census->slots[classes[row]];
-        weights[row] = (float)census->weights[classes[row]];
-    }
-    int scores = ht_score_count(&census->present);
-    g_autofree char *depth = g_strdup_printf("%d", table->settings.xgboost_depth);
-    g_autofree char *rate = ht_option_format_numbers(&table->settings.xgboost_rate, 1);
-    g_autofree char *class_count = g_strdup_printf("%d", scores);
-    const char *objective = scores == 1 ? "binary:logistic" : "multi:softprob";
-    const char *parameters[] = {"objective",   objective, "num_class", class_count,  "max_depth",
-                                depth,         "eta",     rate,        "base_score", "0.5",
-                                "tree_method", "exact",   NULL};
-    const ht_booster_plugin *booster = plugin(error);
-    ht_boosting boosting = {table->rows,
-                            table->columns,
-                            table->values,
-                            targets,
-                            weights,
-                            parameters,
-                            table->settings.xgboost_rounds};
-    return booster ? booster->train(&boosting, error) : NULL;
+    return g_memdup2(&model, sizeof model);
 }
 
 static void *fit(const void *shared, const int *classes, int class_count,
                  G_GNUC_UNUSED ht_random *random) {
-    const ht_plain_rows *table = shared;
-    ht_census census = ht_census_take(classes, table->rows, &table->settings);
-    ht_error error = {0};
-    g_autofree char *text = train(table, classes, &census, &error);
-    json_auto_t *model = text ? json_loads(text, 0, NULL) : NULL;
-    json_t *trees = NULL;
-    /* The input is valid by now, so this is a lack of memory, which ends GLib's callers too. */
-    if (json_unpack(model, "{s{s{s{so}}}}", "learner", "gradient_booster", "model", "trees",
-                    &trees))
-        g_error("no boosted trees were grown. %s", error.message);
-    boosted fitted = {{table->columns, 0, class_count, class_count},
-                      census.present,
-                      NULL,
-                      g_ptr_array_new_with_free_func(ht_tree_free)};
-    for (size_t i = 0; i < json_array_size(trees); i++)
-        g_ptr_array_add(fitted.trees, copy_tree(json_array_get(trees, i)));
-    return g_memdup2(&fitted, sizeof fitted);
+    const ht_binned_rows *prepared = shared;
+    return grow(prepared->bins, &(ht_examples){.class_count = class_count, .classes = classes},
+                &(ht_training){&prepared->settings, .threads = 1});
 }
 
 static void *learn(const ht_examples *examples, const ht_training *training) {
-    boosted model = {.shape = ht_examples_shape(examples)};
-    if (examples->class_count) {
-        ht_census census = ht_census_take(examples->classes, examples->count, training->settings);
-        model.classes = census.present;
-        model.trees = ht_boost(examples, &census, NULL, training);
-    } else {
-        g_autoptr(ht_matrix) means = ht_matrix_means(examples->targets);
-        model.starts = g_memdup2(means->values, means->columns * sizeof(double));
-        model.trees = ht_boost(examples, NULL, means, training);
-    }
-    return g_memdup2(&model, sizeof model);
+    g_autoptr(ht_bins) bins = ht_bins_by_sample(examples->rows, training->threads);
+    return grow(bins, examples, training);
 }
 
 static void free_fitted(void *fitted) {
@@ -125,7 +53,8 @@ static void free_fitted(void *fitted) {
     g_free(fitted);
 }
 
-/* For each row: its values as XGBoost rounds them, its scores, and room for leaves. */
+/* For each row: its values in single precision, which the thresholds of saved models may count on,
+ * its scores, and room for leaves. */
 static size_t scratch_bytes(const void *fitted) {
     const ht_model_shape *shape = &((const boosted *)fitted)->shape;
     return shape->columns * sizeof(double) + shape->outputs * sizeof(float) +
@@ -202,22 +131,20 @@ static void *load(const json_t *saved, const ht_model_shape *shape, ht_error *er
 }
 
 const ht_model ht_xgboost_model = {
-    .choice = {"xgboost", "gradient-boosted trees, by XGBoost's method"},
+    .choice = {"xgboost", "gradient-boosted trees, by XGBoost's histogram method"},
     .title = "XGBoost model",
     .grid = {{"xgboost-depth", {"2"}}, {"xgboost-rate", {"0.05"}}},
-    .is_available = is_available,
     .bytes = bytes,
-    .prepare = ht_plain_rows_new,
+    .prepare = ht_binned_rows_new,
     .fit = fit,
     .predict = predict,
     .regresses = true,
     .learn = learn,
     .predict_one = predict_one,
     .predict_many = predict_many,
-    .learns_without_library = true,
     .scratch_bytes = scratch_bytes,
     .save = save,
     .load = load,
     .free_fitted = free_fitted,
-    .free_prepared = g_free,
+    .free_prepared = ht_binned_rows_free,
 };

@@ -235,9 +235,8 @@ static GPtrArray *run_rounds(booster *boosting, int threads) {
     return trees;
 }
 
-GPtrArray *ht_boost(const ht_examples *examples, const ht_census *census, const ht_matrix *starts,
-                    const ht_training *training) {
-    g_autoptr(ht_bins) bins = ht_bins_by_sample(examples->rows, training->threads);
+GPtrArray *ht_boost(const ht_bins *bins, const ht_examples *examples, const ht_census *census,
+                    const ht_matrix *starts, const ht_training *training) {
     size_t rows = bins->rows, blocks = (bins->columns + HT_SUM_LANES - 1) / HT_SUM_LANES;
     size_t score_count = census ? (size_t)ht_score_count(&census->present) : starts->columns;
     g_autofree uint8_t *codes = g_malloc0(blocks * rows * HT_SUM_LANES);

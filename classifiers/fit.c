@@ -75,7 +75,7 @@ static bool check_examples(const ht_model *model, const ht_examples *examples,
     const ht_examples *held_out = training->held_out;
     return check_shape(model, &shape, error) && check_values(model, examples, &shape, error) &&
            (!held_out || held_out->count == 0 || check_values(model, held_out, &shape, error)) &&
-           (!model->is_available || model->learns_without_library || model->is_available(error));
+           (!model->is_available || model->is_available(error));
 }
 
 static void *classify_rows(const ht_model *model, const ht_examples *examples,

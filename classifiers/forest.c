@@ -20,11 +20,6 @@ enum {
 };
 
 typedef struct {
-    ht_model_settings settings;
-    ht_bins *bins;
-} prepared_forest;
-
-typedef struct {
     GPtrArray *trees;
     size_t outputs;
     double *impurity;
@@ -33,16 +28,6 @@ typedef struct {
 static size_t bytes(size_t rows, size_t columns, const ht_model_settings *settings) {
     size_t tree_bytes = rows / settings->leaf_size * sizeof(ht_tree_node);
     return columns * (rows + sizeof(ht_bin_edges)) + settings->trees * tree_bytes;
-}
-
-static void *prepare(const ht_matrix *rows, const ht_model_settings *settings) {
-    prepared_forest prepared = {*settings, ht_bins_new(rows)};
-    return g_memdup2(&prepared, sizeof prepared);
-}
-
-static void free_prepared(void *prepared) {
-    ht_bins_free(((prepared_forest *)prepared)->bins);
-    g_free(prepared);
 }
 
 /* The size of the middle class; of two classes, the smaller. */
@@ -80,8 +65,8 @@ static int leaf_size_for(int draws, const ht_model_settings *settings) {
 }
 
 static void *fit(const void *shared, const int *classes, int class_count, ht_random *random) {
-    const ht_model_settings *settings = &((const prepared_forest *)shared)->settings;
-    const ht_bins *bins = ((const prepared_forest *)shared)->bins;
+    const ht_model_settings *settings = &((const ht_binned_rows *)shared)->settings;
+    const ht_bins *bins = ((const ht_binned_rows *)shared)->bins;
     g_autofree int *weights = g_new(int, bins->rows);
     g_auto(ht_strata) strata = make_strata(classes, bins->rows, class_count, settings);
     int draws = draws_per_class(&strata);
@@ -200,7 +185,7 @@ const ht_model ht_forest_model = {
     .title = "random forest",
     .grid = {{"leaf-size", {"1", "10", "30"}}},
     .bytes = bytes,
-    .prepare = prepare,
+    .prepare = ht_binned_rows_new,
     .fit = fit,
     .predict = predict,
     .regresses = true,
@@ -211,5 +196,5 @@ const ht_model ht_forest_model = {
     .save = save,
     .load = load,
     .free_fitted = free_fitted,
-    .free_prepared = free_prepared,
+    .free_prepared = ht_binned_rows_free,
 };

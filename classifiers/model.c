@@ -39,7 +39,7 @@ static bool add_model(ht_model_list *list, const ht_model *model, ht_error *erro
             return ht_fail_usage(error, "models names '%s' twice; name it once",
                                  model->choice.name);
     list->models[list->count++] = model;
-    return !model->is_available || model->is_available(error);
+    return true;
 }
 
 bool ht_model_list_parse(const char *names, ht_model_list *list, ht_error *error) {

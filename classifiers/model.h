@@ -41,12 +41,11 @@ typedef struct {
     ht_choice choice;
     const char *title;
     ht_tuning_axis grid[2];
-    const char *when_unscaled;   /* what it then does otherwise, to tell the user; may be NULL */
-    bool regresses;              /* as well as classifies */
-    bool is_extra;               /* "all" leaves it out */
-    bool reads_windows;          /* and rows only as side inputs */
-    bool learns_without_library; /* `is_available` concerns `fit` alone */
-    /* Loads the library that fitting needs. NULL when there is none to load. */
+    const char *when_unscaled; /* what it then does otherwise, to tell the user; may be NULL */
+    bool regresses;            /* as well as classifies */
+    bool is_extra;             /* "all" leaves it out */
+    bool reads_windows;        /* and rows only as side inputs */
+    /* Loads the library that `learn` needs. NULL when there is none to load. */
     bool (*is_available)(ht_error *error);
     /* About how much memory preparing and fitting take. */
     size_t (*bytes)(size_t rows, size_t columns, const ht_model_settings *settings);

@@ -8,7 +8,7 @@
 
 enum {
     FORMAT = 1,
-    ROWS_PER_TASK = 1024,
+    ROWS_PER_TASK = 8192, /* enough to repay loading a large tree into the cache */
 };
 
 static const char KIND[] = "handtrace model";
@@ -27,12 +27,13 @@ static json_t *describe_inputs(const ht_labelled_rows *table) {
 
 static json_t *describe_score(const ht_evaluation *evaluation) {
     const ht_model_score *best = &evaluation->models[evaluation->best_model];
-    return json_pack("{sf sf sf so? sb sI si sI}", "accuracy", best->accuracy, "balanced_accuracy",
-                     best->balanced_accuracy, "chance", evaluation->chance, "p_value",
-                     json_real(evaluation->p_value), "beats_chance",
-                     evaluation->verdict == HT_VERDICT_TOLD_APART, "trials",
-                     (json_int_t)evaluation->rows, "groups", evaluation->group_count,
-                     "candidates_tried", (json_int_t)evaluation->model_count);
+    return json_pack(
+        "{sf sf sf so? sb sI si sI}", "accuracy", best->accuracy, "balanced_accuracy",
+        best->balanced_accuracy, "chance", evaluation->chance, "p_value",
+        json_real(evaluation->verdict == HT_VERDICT_UNTESTED ? NAN : evaluation->p_value),
+        "beats_chance", evaluation->verdict == HT_VERDICT_TOLD_APART, "trials",
+        (json_int_t)evaluation->rows, "groups", evaluation->group_count, "candidates_tried",
+        (json_int_t)evaluation->model_count);
 }
 
 static json_t *describe_settings(const ht_model_settings *settings) {

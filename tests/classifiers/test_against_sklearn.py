@@ -73,7 +73,6 @@ class BalancedBooster(XGBClassifier):
         return super().fit(rows, classes, sample_weight=compute_sample_weight("balanced", classes))
 
 
-BOOSTING = dict(n_estimators=15, n_jobs=1)
 DETERMINISTIC = {
     "svm --class-weights none --svm-gamma-factor 2 --svm-gamma 0.05": SVC(gamma=0.1),
     "svm-linear --svm-cost 0.1": SVC(kernel="linear", C=0.1, class_weight="balanced"),
@@ -81,13 +80,13 @@ DETERMINISTIC = {
     "svm-poly --svm-degree 2 --svm-offset 1 --class-weights none": SVC(
         kernel="poly", gamma="auto", degree=2, coef0=1
     ),
+    "svm-poly --svm-offset -0.2": SVC(
+        kernel="poly", gamma="auto", coef0=-0.2, class_weight="balanced"
+    ),
+    "svm --svm-cost 1000000": SVC(gamma="auto", C=1e6, class_weight="balanced"),
     "svm-sigmoid --class-weights none": SVC(kernel="sigmoid", gamma="auto"),
     "knn --class-weights none": KNeighborsClassifier(),
     "knn --neighbours 12": BalancedNeighbours(12),
-    "xgboost --xgboost-rounds 15": BalancedBooster(**BOOSTING),
-    "xgboost --xgboost-rounds 15 --xgboost-depth 2 --xgboost-rate 0.1 --class-weights none": (
-        XGBClassifier(max_depth=2, learning_rate=0.1, **BOOSTING)
-    ),
 }
 
 
@@ -163,6 +162,16 @@ def test_forest_is_as_accurate_as_scikit_learns(tmp_path, name):
     score = pd.read_csv(tmp_path / "out" / "scores.csv").balanced_accuracy[0]
     assert score == pytest.approx(balanced_accuracy_score(classes, ours.predicted))
     assert score == pytest.approx(peer, abs=0.025)
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_boosting_is_as_accurate_as_xgboosts_exact_method(tmp_path, name):
+    features, classes = load(name)
+    ours = classify(tmp_path, features, classes, "--models", "xgboost", "--xgboost-rounds", 15)
+    model = BalancedBooster(n_estimators=15, tree_method="exact", n_jobs=1)
+    peer = peer_predictions(model, features, classes, ours.fold)
+    assert (ours.predicted == peer).mean() > 0.97
+    assert (ours.predicted == classes).mean() == pytest.approx((peer == classes).mean(), abs=0.015)
 
 
 def test_impurity_importance_follows_scikit_learns(tmp_path):

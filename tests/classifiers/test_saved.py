@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from fitting import simulate
 from program import handtrace
 from sklearn import datasets
 from sklearn.tree import DecisionTreeClassifier
@@ -55,19 +56,42 @@ def test_every_split_of_the_tree_is_as_pure_as_scikit_learns_best(tmp_path):
     assert len(nodes) > 30
 
 
-@pytest.mark.parametrize("name", ["wine", "breast_cancer"])
-def test_saved_booster_gives_xgboosts_probabilities(tmp_path, name):
-    features, classes = getattr(datasets, f"load_{name}")(return_X_y=True)
-    options = ["--models", "xgboost", "--xgboost-rounds", 12, "--class-weights", "none"]
-    train(tmp_path, features[::2], classes[::2], *options)
-    new = np.tile(features, (7, 1))[:1100]  # more than one thread's share
-    pd.DataFrame(new).add_prefix("f").to_csv(tmp_path / "new.csv", index=False)
-    ours = pd.DataFrame(
-        rows_of(handtrace("predict", tmp_path / "out", tmp_path / "new.csv").stdout)
-    )
-    peer = XGBClassifier(n_estimators=12, n_jobs=1).fit(features[::2], classes[::2])
+@pytest.mark.parametrize("count", [2, 3])
+def test_saved_booster_gives_xgboosts_probabilities(tmp_path, count):
+    """On two coarse columns, so that each value has a bin and few splits tie."""
+    rows, targets = simulate(1100, 2, 1)
+    rows = np.round(rows * 16) / 16
+    classes = np.digitize(targets[:, 0], [0, 0.8][: count - 1])
+    options = ["--models", "xgboost", "--xgboost-rounds", 8, "--xgboost-depth", 3]
+    train(tmp_path, rows, classes, *options, "--xgboost-rate", 0.1, "--class-weights", "none")
+    ours = pd.DataFrame(rows_of(handtrace("predict", tmp_path / "out", tmp_path / "in.csv").stdout))
+    peer = XGBClassifier(n_estimators=8, max_depth=3, learning_rate=0.1, n_jobs=1)
     support = ours.filter(like="support_").astype(float).values
-    assert support == pytest.approx(peer.predict_proba(new), abs=2e-6)
+    assert support == pytest.approx(peer.fit(rows, classes).predict_proba(rows), abs=2e-6)
+
+
+@pytest.mark.parametrize("name", ["two", "three"])
+def test_trees_that_the_xgboost_library_grew_predict_as_they_did(name):
+    """Release 0.3.0 wrote both files. The rows are simulated, and many lie on thresholds."""
+    model, then = (KEPT.with_name("xgboost1") / f"{name}.{end}" for end in ("json", "csv"))
+    now = pd.DataFrame(rows_of(handtrace("predict", model, model.with_name("rows.csv")).stdout))
+    assert now.equals(pd.read_csv(then, dtype=str))
+
+
+def test_a_long_table_is_predicted_as_its_parts_are(tmp_path):
+    header, *rows = (KEPT / "rows.csv").read_text().splitlines(keepends=True)
+    copies = 8500 // len(rows)  # more than one thread's share
+    (tmp_path / "long.csv").write_text(header + "".join(rows) * copies)
+    short, long = (
+        [row["support_b"] for row in rows_of(handtrace("predict", KEPT / "tree.json", path).stdout)]
+        for path in (KEPT / "rows.csv", tmp_path / "long.csv")
+    )
+    assert long == short * copies
+
+
+def test_too_few_shuffles_do_not_say_that_a_model_is_no_better_than_chance(tmp_path):
+    train(tmp_path, *datasets.load_iris(return_X_y=True), "--models", "tree", "--permutations", 5)
+    assert "not tested" in handtrace("predict", tmp_path / "out", tmp_path / "in.csv").stderr
 
 
 def test_a_model_of_every_kind_is_kept():
