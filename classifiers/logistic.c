@@ -2,6 +2,7 @@
  * correlation of the columns and so saves most of the passes over the rows. */
 #include "classifiers/logistic.h"
 
+#include "classifiers/model_kernels.h"
 #include "core/linalg.h"
 #include "core/parallel.h"
 
@@ -21,6 +22,7 @@ typedef struct {
     size_t columns, scores, size;
     const double *weights; /* being tried */
     ht_matrix *shards;     /* a row each: its gradient, then its loss */
+    ht_dot_product dot;
 } problem;
 
 /* The last changes of the weights and of the gradient, a row each, in a ring. */
@@ -28,13 +30,6 @@ typedef struct {
     ht_matrix *moves, *turns;
     size_t count;
 } history;
-
-static double dot(const double *first, const double *second, size_t count) {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += first[i] * second[i];
-    return sum;
-}
 
 static void add_scaled(double *sums, double scale, const double *values, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -64,7 +59,7 @@ static void sum_shard(void *context, size_t shard, G_GNUC_UNUSED int worker) {
     double offsets[HT_MAX_CLASSES];
     for (size_t i = 0; i < scores; i++)
         offsets[i] = task->weights[i * stride + columns] -
-                     dot(task->weights + i * stride, task->means->values, columns);
+                     task->dot(task->weights + i * stride, task->means->values, columns);
     g_autofree double *slopes = g_new(double, HT_LINEAR_CHUNK_ROWS *scores);
     for (size_t first = shard * HT_LINEAR_CHUNK_ROWS; first < task->examples->count;
          first += (size_t)HT_LINEAR_SHARDS * HT_LINEAR_CHUNK_ROWS) {
@@ -100,7 +95,7 @@ static double evaluate(problem *task, const double *weights, double *gradient) {
     for (size_t first = 0; first < task->size; first += columns + 1) {
         add_scaled(gradient + first, -gradient[first + columns], task->means->values, columns);
         add_scaled(gradient + first, penalty, weights + first, columns);
-        loss += penalty / 2 * dot(weights + first, weights + first, columns);
+        loss += penalty / 2 * task->dot(weights + first, weights + first, columns);
     }
     return loss;
 }
@@ -119,20 +114,20 @@ static void apply_history(const problem *task, const history *past, double *vect
     for (size_t age = 0; age < kept; age++) {
         size_t at = (past->count - 1 - age) % MEMORY;
         const double *move = &HT_AT(past->moves, at, 0), *turn = &HT_AT(past->turns, at, 0);
-        curvatures[age] = dot(move, turn, size);
-        shares[age] = dot(move, vector, size) / curvatures[age];
+        curvatures[age] = task->dot(move, turn, size);
+        shares[age] = task->dot(move, vector, size) / curvatures[age];
         add_scaled(vector, -shares[age], turn, size);
         if (age > 0)
             continue;
         g_autofree double *eased = g_memdup2(turn, size * sizeof *turn);
         precondition(task, eased);
-        scale = curvatures[age] / dot(turn, eased, size);
+        scale = curvatures[age] / task->dot(turn, eased, size);
     }
     precondition(task, vector);
     add_scaled(vector, scale - 1, vector, size);
     for (size_t age = kept; age-- > 0;) {
         size_t at = (past->count - 1 - age) % MEMORY;
-        double back = dot(&HT_AT(past->turns, at, 0), vector, size) / curvatures[age];
+        double back = task->dot(&HT_AT(past->turns, at, 0), vector, size) / curvatures[age];
         add_scaled(vector, shares[age] - back, &HT_AT(past->moves, at, 0), size);
     }
 }
@@ -146,7 +141,7 @@ static bool descend(problem *task, history *past, double *weights, double *gradi
     apply_history(task, past, direction);
     double *move = &HT_AT(past->moves, past->count % MEMORY, 0);
     double *turn = &HT_AT(past->turns, past->count % MEMORY, 0);
-    double promised = dot(direction, gradient, size);
+    double promised = task->dot(direction, gradient, size);
     for (int halvings = 0; promised > least_gain * *loss && halvings < MOST_HALVINGS; halvings++) {
         double length = ldexp(1, -halvings);
         for (size_t i = 0; i < size; i++)
@@ -159,7 +154,7 @@ static bool descend(problem *task, history *past, double *weights, double *gradi
         add_scaled(gradient, 1, turn, size);
         add_scaled(weights, 1, move, size);
         past->count++;
-        return dot(move, turn, size) > 0;
+        return task->dot(move, turn, size) > 0;
     }
     return false;
 }
@@ -171,7 +166,17 @@ ht_matrix *ht_logistic_fit(const ht_examples *examples, const ht_census *census,
     size_t size = scores * (columns + 1);
     g_autoptr(ht_matrix) shards = ht_matrix_new(HT_LINEAR_SHARDS, size + 1);
     g_autoptr(ht_matrix) moves = ht_matrix_new(MEMORY, size), turns = ht_matrix_new(MEMORY, size);
-    problem task = {examples, census, means, factor, training, columns, scores, size, NULL, shards};
+    problem task = {examples,
+                    census,
+                    means,
+                    factor,
+                    training,
+                    columns,
+                    scores,
+                    size,
+                    NULL,
+                    shards,
+                    ht_best_model_kernels()->dot};
     history past = {moves, turns, 0};
     ht_matrix *weights = ht_matrix_new(scores, columns + 1);
     g_autofree double *gradient = g_new(double, size);

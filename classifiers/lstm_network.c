@@ -167,9 +167,9 @@ void ht_lstm_predict_one(const ht_lstm *lstm, const ht_example *example, void *s
             /* To and fro, so that the panels used last are still in the cache. */
             size_t panel = step % 2 ? lstm->panels - 1 - i : i;
             lstm->head.kernels->multiply(
-                &(ht_product){1, lstm->depth, HT_GATE_BLOCK, joined, 0, 1,
-                              lstm->parameters + ht_lstm_panel_start(lstm, panel),
-                              .result = gates + panel * HT_GATE_BLOCK});
+                &(ht_layer_product){1, lstm->depth, HT_GATE_BLOCK, joined, 0, 1,
+                                    lstm->parameters + ht_lstm_panel_start(lstm, panel),
+                                    .result = gates + panel * HT_GATE_BLOCK});
         }
         lstm->kernels->forward(&(ht_lstm_cells){lstm->panels, gates, cells, cells}, joined,
                                HT_UNIT_BLOCK);

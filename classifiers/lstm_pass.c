@@ -143,7 +143,7 @@ void ht_lstm_pass_forward(ht_lstm_pass *pass, const ht_examples *examples, const
         for (size_t panel = 0; panel < lstm->panels; panel++) {
             ht_lstm_cells cells = step_of(pass, panel, step);
             size_t skipped = step == 0 ? lstm->width : 0; /* no outputs yet */
-            lstm->head.kernels->multiply(&(ht_product){
+            lstm->head.kernels->multiply(&(ht_layer_product){
                 cells.rows, lstm->depth - skipped, HT_GATE_BLOCK,
                 joined_at(pass, pass->starts[step]) + skipped, row_step, 1,
                 lstm->parameters + ht_lstm_panel_start(lstm, panel) + skipped * HT_GATE_BLOCK,
@@ -181,17 +181,17 @@ static void step_back(const ht_lstm_pass *pass, size_t step, const float *transp
     }
     for (size_t panel = 0; step > 0 && panel < lstm->panels; panel++)
         lstm->head.kernels->multiply(
-            &(ht_product){rows_at(pass, step - 1), HT_GATE_BLOCK, lstm->width,
-                          gates_at(pass, panel, pass->starts[step]), HT_GATE_BLOCK, 1,
-                          transposed + panel * HT_GATE_BLOCK * lstm->width,
-                          .result = pass->output_slopes, .accumulate = panel > 0});
+            &(ht_layer_product){rows_at(pass, step - 1), HT_GATE_BLOCK, lstm->width,
+                                gates_at(pass, panel, pass->starts[step]), HT_GATE_BLOCK, 1,
+                                transposed + panel * HT_GATE_BLOCK * lstm->width,
+                                .result = pass->output_slopes, .accumulate = panel > 0});
 }
 
 static void add_gradients(const ht_lstm_pass *pass, size_t first_row, size_t end_row,
                           float *gradients) {
     const ht_lstm *lstm = pass->lstm;
     for (size_t panel = 0; panel < lstm->panels; panel++)
-        lstm->head.kernels->multiply(&(ht_product){
+        lstm->head.kernels->multiply(&(ht_layer_product){
             lstm->depth, end_row - first_row, HT_GATE_BLOCK, joined_at(pass, first_row), 1,
             ht_padded(lstm->depth), gates_at(pass, panel, first_row),
             .result = gradients + ht_lstm_panel_start(lstm, panel), .accumulate = true});

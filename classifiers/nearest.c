@@ -1,4 +1,5 @@
-/* Every distance is taken: with tens of columns, search trees visit most rows anyway. */
+/* Every distance is taken: with tens of columns, search trees visit most rows anyway. Unlike
+ * knn.c this keeps double precision, which LLE needs on features in their own units. */
 #include "classifiers/nearest.h"
 
 #include "classifiers/embedding_kernels.h"

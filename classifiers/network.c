@@ -107,7 +107,7 @@ void ht_pass_forward(const ht_pass *pass, size_t rows) {
     for (int i = 0; i < network->layer_count; i++) {
         const ht_layer *layer = &network->layers[i];
         const float *weights = network->parameters + layer->start;
-        network->kernels->multiply(&(ht_product){
+        network->kernels->multiply(&(ht_layer_product){
             rows, layer->inputs, layer->width, inputs_of(pass, i), input_step(network, i), 1,
             weights, .bias = weights + layer->inputs * layer->width,
             .rectify = i < network->layer_count - 1, .result = pass->outputs[i]});
@@ -131,7 +131,7 @@ static void pass_slopes_back(const ht_pass *pass, int number, size_t rows, size_
     const ht_layer *layer = &network->layers[number];
     ht_transpose(network->parameters + layer->start, layer->width, count, layer->units,
                  pass->transposed);
-    network->kernels->multiply(&(ht_product){
+    network->kernels->multiply(&(ht_layer_product){
         rows, layer->units, ht_padded(count), pass->slopes[number], layer->width, 1,
         pass->transposed, .gate = number > 0 ? pass->outputs[number - 1] : NULL, .result = slopes});
 }
@@ -147,13 +147,13 @@ double ht_pass_backward(const ht_pass *pass, size_t rows, float penalty) {
         const ht_layer *layer = &network->layers[i];
         size_t weight_count = layer->inputs * layer->width;
         float *gradients = pass->gradients + layer->start;
-        network->kernels->multiply(&(ht_product){layer->inputs, rows, layer->width,
-                                                 inputs_of(pass, i), 1, input_step(network, i),
-                                                 pass->slopes[i], .result = gradients});
+        network->kernels->multiply(
+            &(ht_layer_product){layer->inputs, rows, layer->width, inputs_of(pass, i), 1,
+                                input_step(network, i), pass->slopes[i], .result = gradients});
         /* A bias is the weight of an input that is always 1. */
-        network->kernels->multiply(&(ht_product){1, rows, layer->width, &(float){1}, 0, 0,
-                                                 pass->slopes[i],
-                                                 .result = gradients + weight_count});
+        network->kernels->multiply(&(ht_layer_product){1, rows, layer->width, &(float){1}, 0, 0,
+                                                       pass->slopes[i],
+                                                       .result = gradients + weight_count});
         squares += network->kernels->add_scaled(network->parameters + layer->start, weight_count,
                                                 penalty, gradients);
         if (i > 0)

@@ -12,7 +12,7 @@ enum {
 
 #define INLINED static inline __attribute__((always_inline))
 
-INLINED void finish(const ht_product *product, size_t row, size_t column, ht_floats sum) {
+INLINED void finish(const ht_layer_product *product, size_t row, size_t column, ht_floats sum) {
     const ht_floats zero = {0};
     size_t place = row * product->width + column;
     if (product->bias)
@@ -25,7 +25,7 @@ INLINED void finish(const ht_product *product, size_t row, size_t column, ht_flo
 }
 
 /* Inlined, so that constant `rows` and `vectors` keep the sums in registers. */
-INLINED void multiply_tile(const ht_product *product, size_t row, size_t column, int rows,
+INLINED void multiply_tile(const ht_layer_product *product, size_t row, size_t column, int rows,
                            int vectors) {
     ht_floats sums[8][8];
     const float *left = product->left + row * product->left_row_step;
@@ -56,7 +56,7 @@ INLINED void multiply_tile(const ht_product *product, size_t row, size_t column,
 }
 
 /* Covers the rows from `first` in strips of `rows`, while they last; gives the next row. */
-INLINED size_t multiply_strips(const ht_product *product, size_t first, size_t end, int rows,
+INLINED size_t multiply_strips(const ht_layer_product *product, size_t first, size_t end, int rows,
                                int vectors) {
     size_t column = 0, tile_width = (size_t)vectors * HT_FLOAT_LANES;
     end -= (end - first) % rows;
@@ -69,8 +69,8 @@ INLINED size_t multiply_strips(const ht_product *product, size_t first, size_t e
     return end;
 }
 
-static void multiply(const ht_product *given) {
-    const ht_product product = *given; /* a copy, which no store can alias */
+static void multiply(const ht_layer_product *given) {
+    const ht_layer_product product = *given; /* a copy, which no store can alias */
     size_t row = 0, end = product.rows;
     if (HT_VECTOR_BYTES < 64 || product.width < 4 * HT_FLOAT_LANES)
         row = multiply_strips(&product, row, end, TALL_ROWS, 2);

@@ -23,10 +23,10 @@ typedef struct {
     bool rectify;       /* negative results become 0 */
     float *result;      /* rows by width */
     bool accumulate;    /* the product is added to what `result` holds */
-} ht_product;
+} ht_layer_product;
 
 typedef struct {
-    void (*multiply)(const ht_product *product);
+    void (*multiply)(const ht_layer_product *product);
     /* Adds `factor` times each value to its sum, and gives the sum of the squared values. */
     float (*add_scaled)(const float *values, size_t count, float factor, float *sums);
 } ht_network_kernels;

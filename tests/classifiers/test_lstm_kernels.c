@@ -22,8 +22,8 @@ static void check_product(ht_isa isa, size_t rows, size_t width, ht_random *rand
     g_autofree float *before = random_floats(rows * width, 1, random);
     g_autofree float *result = g_memdup2(before, rows * width * sizeof *before);
     HT_SELECT_KERNELS(ht_network_kernel_table, isa)
-        ->multiply(&(ht_product){rows, depth, width, left, row_step, depth_step, right,
-                                 .result = result, .accumulate = accumulate});
+        ->multiply(&(ht_layer_product){rows, depth, width, left, row_step, depth_step, right,
+                                       .result = result, .accumulate = accumulate});
     for (size_t i = 0; i < rows * width; i++) {
         double sum = accumulate ? before[i] : 0;
         for (size_t k = 0; k < depth; k++)

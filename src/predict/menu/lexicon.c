@@ -1,5 +1,6 @@
 #include "predict/menu/lexicon.h"
 
+#include "classifiers/model_kernels.h"
 #include "core/random.h"
 #include "predict/menu/vector_files.h"
 #include "predict/menu/wordnet.h"
@@ -39,25 +40,14 @@ GPtrArray *ht_menu_texts(const GPtrArray *menus, bool with_sentences) {
     return texts;
 }
 
-static double dot(const double *first, const double *second, size_t count) {
-    double sums[4] = {0};
-    size_t i = 0;
-    for (; i + 4 <= count; i += 4)
-        for (size_t lane = 0; lane < 4; lane++)
-            sums[lane] += first[i + lane] * second[i + lane];
-    for (; i < count; i++)
-        sums[0] += first[i] * second[i];
-    return sums[0] + sums[1] + sums[2] + sums[3];
-}
-
 static void normalise(double *vector, size_t count) {
-    double length = sqrt(dot(vector, vector, count));
+    double length = sqrt(ht_best_model_kernels()->dot(vector, vector, count));
     for (size_t i = 0; length > 0 && i < count; i++)
         vector[i] /= length;
 }
 
 static bool add_unit(const double *vector, size_t count, double *sum) {
-    double length = vector ? sqrt(dot(vector, vector, count)) : 0;
+    double length = vector ? sqrt(ht_best_model_kernels()->dot(vector, vector, count)) : 0;
     for (size_t i = 0; length > 0 && i < count; i++)
         sum[i] += vector[i] / length;
     return length > 0;
@@ -245,8 +235,9 @@ void ht_lexicon_free(ht_lexicon *lexicon) {
 
 double ht_lexicon_likeness(const ht_lexicon *lexicon, const ht_menu_item *first,
                            const ht_menu_item *second) {
-    return dot(g_hash_table_lookup(lexicon->vectors, first->name),
-               g_hash_table_lookup(lexicon->vectors, second->name), lexicon->dimensions);
+    return ht_best_model_kernels()->dot(g_hash_table_lookup(lexicon->vectors, first->name),
+                                        g_hash_table_lookup(lexicon->vectors, second->name),
+                                        lexicon->dimensions);
 }
 
 void ht_lexicon_sentence(const ht_lexicon *lexicon, const GPtrArray *items, double *vector) {
