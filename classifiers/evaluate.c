@@ -28,10 +28,25 @@ static size_t expected_fits(const job *task, const ht_grid *grid, int folds,
     return ht_grid_size(grid) * (rounds * folds + (task->settings->test_share > 0));
 }
 
+static void rank_features(const ht_validation *validation, const ht_round *round,
+                          ht_evaluation *result) {
+    double highest = -1;
+    for (size_t i = 0; i < result->model_count; i++)
+        if (!ht_model_reads_sequences(ht_grid_learner(validation->grid, i)->model) &&
+            result->models[i].balanced_accuracy > highest) {
+            highest = result->models[i].balanced_accuracy;
+            result->ranking_model = i;
+        }
+    if (highest >= 0)
+        result->importance = ht_importance_measure(validation, round, result->ranking_model);
+}
+
 static ht_evaluation *compare(job *task, const ht_layout *layout, const ht_sequential_test *test,
                               bool is_pair) {
     const ht_grid *grid = is_pair ? task->pair_grid : task->grid;
-    ht_meter_expect(&task->meter, expected_fits(task, grid, layout->fold_count, test));
+    size_t importance_fits = is_pair ? 0 : layout->fold_count;
+    ht_meter_expect(&task->meter,
+                    expected_fits(task, grid, layout->fold_count, test) + importance_fits);
     /* Only shuffles within groups keep the folds. */
     bool repeats = layout->design == HT_DESIGN_WITHIN_GROUPS && test->limit > 0;
     g_autoptr(ht_validation) validation =
@@ -42,11 +57,13 @@ static ht_evaluation *compare(job *task, const ht_layout *layout, const ht_seque
     ht_evaluation *result = ht_score_round(validation, &round);
     if (task->settings->test_share > 0)
         ht_score_split(validation, task->settings->test_share, result);
-    const ht_model *best = ht_grid_learner(validation->grid, result->best_model)->model;
-    if (!is_pair && !ht_model_reads_sequences(best))
-        result->importance = ht_importance_measure(validation, &round, result->best_model);
+    if (!is_pair)
+        rank_features(validation, &round, result);
     if (result->shortage == HT_SHORTAGE_NONE && test->limit > 0)
         ht_permutation_test(validation, test, result);
+    if (result->p_value < HT_SIGNIFICANCE_LEVEL &&
+        result->models[result->ranking_model].corrected_p_value >= HT_SIGNIFICANCE_LEVEL)
+        g_clear_pointer(&result->importance, g_free);
     return result;
 }
 
@@ -141,6 +158,8 @@ ht_evaluation *ht_evaluate(const ht_labelled_rows *table, const ht_evaluation_se
         (settings->pairs && !check_pairs(table, &pair_grid, error)))
         return NULL;
 
+    if (settings->pair_transforms && !settings->pairs)
+        ht_progress_note(progress, "--pair-transforms has no effect without --pairs");
     job task = {settings, work, &grid, &pair_grid, {progress, .owner = g_thread_self()}};
     size_t pair_count = 0;
     ht_class_pair *pairs = settings->pairs ? ht_pairs_list(table, &pair_count) : NULL;

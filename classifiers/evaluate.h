@@ -82,7 +82,7 @@ typedef struct {
     ht_model_settings *fold_settings; /* as tuned in each fold; NULL without tuning */
 } ht_model_score;
 
-/* Losses are falls in the best model's support for the true class (0 to 1, classes weighted
+/* Losses are falls in a model's support for the true class (0 to 1, classes weighted
  * equally) when values of held-out rows are shuffled. */
 typedef struct {
     size_t feature;    /* column of the input */
@@ -161,7 +161,9 @@ struct ht_evaluation {
     ht_class_pair *pairs;
 
     size_t feature_count;
-    /* Most important first; means little unless told apart. NULL if the best reads sequences. */
+    /* Most important first; means little unless told apart. It is that of the best candidate that
+     * reads features, and NULL if there is none, or if only another tells the classes apart. */
+    size_t ranking_model;
     ht_feature_importance *importance;
 };
 

@@ -152,6 +152,7 @@ static void survey_fold(void *context, size_t number, G_GNUC_UNUSED int worker) 
         model->free_fitted(fitted);
         ht_fold_release(validation, fold);
     }
+    ht_meter_add(validation->meter, 1);
 }
 
 /* The first forest whose columns are the features. */

@@ -15,7 +15,8 @@ typedef struct {
     ht_sequential_test alone, corrected;
 } test_pair;
 
-static ht_round shuffled_round(const ht_validation *validation, int number, const bool *wanted) {
+static ht_round shuffled_round(const ht_validation *validation, int number, const bool *wanted,
+                               double least_score) {
     const ht_layout *layout = validation->layout;
     size_t rows = layout->table->features->rows;
     ht_random random = ht_random_stream(validation->seed, HT_SHUFFLE_STREAM(number));
@@ -23,6 +24,7 @@ static ht_round shuffled_round(const ht_validation *validation, int number, cons
     ht_layout_shuffle_labels(layout, &random, classes);
     ht_round round = ht_round_make(validation, classes);
     round.wanted = wanted;
+    round.least_score = least_score;
     return round;
 }
 
@@ -53,6 +55,15 @@ static size_t choose_wanted(const test_pair *tests, size_t count, bool *wanted) 
     return wanted_count;
 }
 
+/* A little under the lowest score that would count in any test that is still running. */
+static double least_match(const ht_evaluation *result, const test_pair *tests) {
+    double least = 1;
+    for (size_t i = 0; i < result->model_count; i++)
+        if (!tests[i].alone.finished || !tests[i].corrected.finished)
+            least = MIN(least, result->models[i].balanced_accuracy);
+    return least - 1000 * HT_SCORE_TOLERANCE;
+}
+
 void ht_permutation_test(const ht_validation *validation, const ht_sequential_test *start,
                          ht_evaluation *result) {
     size_t candidates = result->model_count;
@@ -67,7 +78,7 @@ void ht_permutation_test(const ht_validation *validation, const ht_sequential_te
         int count = MIN(MIN(validation->threads, MAX_BATCH), left);
         ht_round rounds[MAX_BATCH];
         for (int i = 0; i < count; i++)
-            rounds[i] = shuffled_round(validation, done++, wanted);
+            rounds[i] = shuffled_round(validation, done++, wanted, least_match(result, tests));
         ht_validation_run(validation, rounds, count);
         for (int i = 0; i < count; i++) {
             count_round(&rounds[i], result, tests);

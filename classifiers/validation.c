@@ -5,6 +5,7 @@
 #include "core/parallel.h"
 
 static const size_t working_bytes_limit = (size_t)2 << 30;
+static const double units_of_loss = 0x1p40; /* in a score of 1 */
 
 static ht_fold *fold_new(const ht_validation *validation, const int *classes, const int *folds,
                          size_t chain, int number) {
@@ -180,9 +181,12 @@ ht_round ht_round_make(const ht_validation *validation, const int *classes) {
         .classes = g_memdup2(classes, rows * sizeof(int)),
         .folds = g_new(int, rows),
         .fold_count = layout->fold_count,
-        .predictions = g_new0(int, candidates *rows),
+        .predictions = g_new(int, candidates *rows),
         .choices = g_new0(int, candidates * layout->fold_count),
+        .losses = g_new0(atomic_ullong, candidates),
     };
+    for (size_t i = 0; i < candidates; i++)
+        memcpy(round.predictions + i * rows, classes, rows * sizeof(int));
     ht_layout_folds(layout, classes, validation->seed, round.folds);
     round.has_true_folds = memcmp(round.folds, validation->folds, rows * sizeof(int)) == 0;
     return round;
@@ -193,19 +197,28 @@ void ht_round_clear(ht_round *round) {
     g_free(round->folds);
     g_free(round->predictions);
     g_free(round->choices);
+    g_free(round->losses);
 }
 
 static void tune_fold(const ht_validation *validation, const ht_round *round, const ht_fold *fold,
-                      size_t chain) {
+                      size_t chain, const bool *is_due) {
     size_t count = validation->grid->learner_count, first = chain * count;
     g_autoptr(ht_tuner) own =
         fold->tuner ? NULL
                     : ht_tuner_new(validation, chain, fold->training_rows, fold->training->rows, 0);
     int choices[HT_MAX_MODELS];
-    ht_tuner_choose(own ? own : fold->tuner, round->classes,
-                    round->wanted ? round->wanted + first : NULL, choices);
+    ht_tuner_choose(own ? own : fold->tuner, round->classes, is_due, choices);
     for (size_t i = 0; i < count; i++)
         round->choices[(first + i) * round->fold_count + fold->number] = choices[i];
+}
+
+static double loss_of(const ht_validation *validation, const ht_round *round, const ht_fold *fold,
+                      const int *predicted) {
+    size_t rows = validation->layout->table->features->rows;
+    g_autofree int *otherwise_right = ht_pick_numbers(round->classes, NULL, rows);
+    for (size_t row = 0; row < fold->held_out->rows; row++)
+        otherwise_right[fold->held_out_rows[row]] = predicted[row];
+    return MAX(1 - ht_balanced_accuracy(round->classes, otherwise_right, rows), 0);
 }
 
 static void predict_fold(const ht_validation *validation, const ht_round *round,
@@ -225,7 +238,9 @@ static void predict_fold(const ht_validation *validation, const ht_round *round,
     int *predictions = round->predictions + candidate * table->features->rows;
     for (size_t row = 0; row < rows; row++)
         predictions[fold->held_out_rows[row]] = predicted[row];
-    ht_meter_add(validation->meter, 1);
+    if (round->least_score > 0)
+        round->losses[candidate] +=
+            (uint64_t)(units_of_loss * loss_of(validation, round, fold, predicted));
 }
 
 typedef struct {
@@ -242,14 +257,23 @@ static void run_fold(void *context, size_t task, G_GNUC_UNUSED int worker) {
     const ht_round *round = &work->rounds[task % work->count];
     size_t place = task / work->count, chain = place % grid->chain_count;
     size_t first = chain * grid->learner_count;
-    if (round->wanted && !memchr(round->wanted + first, true, grid->learner_count))
+    g_autofree bool *is_due = g_new(bool, grid->learner_count);
+    for (size_t i = 0; i < grid->learner_count; i++) {
+        bool is_wanted = !round->wanted || round->wanted[first + i];
+        double most = 1 - (double)round->losses[first + i] / units_of_loss;
+        is_due[i] = is_wanted && most >= round->least_score;
+        ht_meter_add(validation->meter, is_wanted && !is_due[i]);
+    }
+    if (!memchr(is_due, true, grid->learner_count))
         return;
     ht_fold *fold = ht_fold_take(validation, round, chain, (int)(place / grid->chain_count));
     if (grid->tunes)
-        tune_fold(validation, round, fold, chain);
-    for (size_t candidate = first; candidate < first + grid->learner_count; candidate++)
-        if (!round->wanted || round->wanted[candidate])
-            predict_fold(validation, round, fold, candidate);
+        tune_fold(validation, round, fold, chain, is_due);
+    for (size_t i = 0; i < grid->learner_count; i++)
+        if (is_due[i]) {
+            predict_fold(validation, round, fold, first + i);
+            ht_meter_add(validation->meter, 1);
+        }
     ht_fold_release(validation, fold);
 }
 

@@ -47,6 +47,10 @@ typedef struct {
     const bool *wanted;   /* per candidate, borrowed; NULL for all */
     int *predictions;     /* candidates by rows */
     int *choices;         /* candidates by folds: tuning's numbers for ht_model_candidate */
+    /* For a caller that asks only whether scores reach this. A candidate that no longer can is not
+     * fitted to its remaining folds, and is taken to be right in them. */
+    double least_score;
+    atomic_ullong *losses; /* per candidate: the score that it has lost so far */
 } ht_round;
 
 /* Borrows `layout` and `grid`. Keeps up to `kept_bytes` of work that does not depend on the labels,

@@ -135,7 +135,7 @@ void ht_section_importance(GString *page, const void *subject) {
         "shuffling it alone and with its correlates. Lines span one standard deviation over "
         "the %d folds each way; where they overlap, the order is uncertain. Importance is no "
         "proof of cause. The forest's own importance %s.</p>\n",
-        evaluation->models[evaluation->best_model].title, evaluation->fold_count,
+        evaluation->models[evaluation->ranking_model].title, evaluation->fold_count,
         isnan(evaluation->importance->impurity)
             ? "is missing, as no forest saw the features one by one"
             : "sums to 1; it comes from training trials, and flatters features with many values");

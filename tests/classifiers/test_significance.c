@@ -1,4 +1,5 @@
 #include "classifiers/sequential.h"
+#include "classifiers/validation.h"
 #include "core/random.h"
 #include "tables.h"
 #include "tests/support/check.h"
@@ -136,7 +137,7 @@ static void progress_foretells_the_whole_job(G_GNUC_UNUSED void **state) {
         ht_evaluate(&table.rows, &settings, &(ht_work_settings){3, 1},
                     &(ht_progress){.step = count_fits, .context = &count}, &error);
     assert_int_equal(result->pair_count, 3);
-    assert_int_equal(count.first_total, 4 * (100 + 3 * 120));
+    assert_int_equal(count.first_total, 4 * (100 + 3 * 120 + 1)); /* the last ranks features */
     assert_int_equal(count.done, count.first_total);
     assert_int_equal(count.total, count.done);
 }
@@ -182,8 +183,28 @@ static void small_samples_get_no_p_value(G_GNUC_UNUSED void **state) {
     }
 }
 
+static void folds_are_skipped_only_where_the_score_is_out_of_reach(G_GNUC_UNUSED void **state) {
+    g_auto(simulated_table) table = simulate_table((table_recipe){10, 12, 3, 4, .effect = 1});
+    ht_evaluation_settings settings = quick_settings(0);
+    g_auto(ht_grid) grid = {0};
+    assert_true(ht_grid_parse(&settings, false, &grid, &(ht_error){0}));
+    g_auto(ht_layout) layout = ht_layout_make(&table.rows, 5);
+    g_autoptr(ht_validation) validation =
+        ht_validation_new(&layout, &grid, &(ht_work_settings){.threads = 1}, 0);
+    double scores[3];
+    for (int i = 0; i < 3; i++) {
+        g_auto(ht_round) round = ht_round_make(validation, table.classes);
+        round.least_score = i == 0 ? 0 : i == 1 ? scores[0] - 1e-9 : 0.9;
+        ht_validation_run(validation, &round, 1);
+        scores[i] = ht_balanced_accuracy(table.classes, round.predictions, table.features->rows);
+    }
+    assert_close(scores[1], scores[0], 0);
+    assert_true(scores[2] > scores[0] && scores[2] < 0.9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(folds_are_skipped_only_where_the_score_is_out_of_reach),
         cmocka_unit_test(clear_answers_stop_early),
         cmocka_unit_test(stopping_early_keeps_p_exact),
         cmocka_unit_test(differences_between_people_are_no_effect),

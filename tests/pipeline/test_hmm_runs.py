@@ -42,6 +42,18 @@ def test_it_is_validated_like_any_model_for_any_threads(trained, tmp_path):
     assert files_in(tmp_path) == files_in(out)
 
 
+def test_another_model_ranks_the_features_if_it_too_tells_the_classes_apart(trained, tmp_path):
+    options = ["--models", "hmm,tree", "--pair-transforms", "none"]
+    told = handtrace("run", trained[0], "-o", tmp_path, *OPTIONS, *options).stderr
+    assert record(tmp_path)["classification"]["best_model"] == "hmm"
+    assert float(table(tmp_path / "importance.csv")[0]["importance"]) > 0.05
+    assert "support of the decision tree" in (tmp_path / "report.html").read_text()
+    assert "--pair-transforms has no effect" in told
+    handtrace("run", trained[0], "-o", tmp_path, *OPTIONS, *options, "--features", "coin")
+    assert record(tmp_path)["classification"]["verdict"] == "told_apart"
+    assert not (tmp_path / "importance.csv").exists()
+
+
 def test_a_label_without_effect_is_not_found(trained, tmp_path):
     handtrace("run", trained[0], "-o", tmp_path, *OPTIONS, "--models", "hmm,knn", "--label", "coin")
     assert record(tmp_path)["classification"]["verdict"] == "nothing_found"
