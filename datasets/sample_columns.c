@@ -13,12 +13,17 @@ static int find_part(const ht_header *header, const char *joint, const char *par
     return ht_header_find(header, name);
 }
 
-static bool require_parts(const ht_header *header, const char *joint, const char *const *parts,
-                          int count, int *columns, ht_error *error) {
+/* The columns nearest in spelling to a joint's are its others, so none is suggested. */
+bool ht_joint_require(const ht_header *header, const char *joint, const char *const *parts,
+                      int count, int *columns, ht_error *error) {
     for (int part = 0; part < count; part++) {
         g_autofree char *name = ht_joint_column(joint, parts[part]);
         if (!ht_header_require(header, name, &columns[part], error))
-            return false;
+            return joint ? ht_fail(error,
+                                   "%s: there is no column '%s'; add it, or give that name to the "
+                                   "column that holds it",
+                                   header->path, name)
+                         : false;
     }
     return true;
 }
@@ -31,7 +36,7 @@ static bool find_position(const ht_header *header, const char *joint, ht_joint_c
                                   {HT_NO_COLUMN, HT_NO_COLUMN, HT_NO_COLUMN, HT_NO_COLUMN}};
     if (columns->status == HT_NO_COLUMN)
         columns->status = ht_header_find(header, "status");
-    return require_parts(header, joint, HT_AXIS_NAMES, 2, columns->position, error);
+    return ht_joint_require(header, joint, HT_AXIS_NAMES, 2, columns->position, error);
 }
 
 static ht_sample_columns *new_columns(const ht_header *header, int joint_count, ht_error *error) {
@@ -107,6 +112,19 @@ static bool check_wanted(const ht_header *header, const ht_skeleton *found,
                    names);
 }
 
+/* The fifth finger has two names. */
+static ht_skeleton *spelt_as_found(const ht_skeleton *wanted, const ht_skeleton *found) {
+    ht_skeleton *spelt = ht_skeleton_copy(wanted);
+    for (ht_skeleton_joint *joint = spelt->joints; joint < spelt->joints + spelt->count; joint++) {
+        g_autoptr(GString) other = g_string_new(joint->name);
+        if (!g_string_replace(other, "pinky_", "little_", 1))
+            g_string_replace(other, "little_", "pinky_", 1);
+        if (ht_skeleton_find(found, joint->name) < 0 && ht_skeleton_find(found, other->str) >= 0)
+            joint->name = g_intern_string(other->str);
+    }
+    return spelt;
+}
+
 static bool find_joint(const ht_header *header, const ht_skeleton_joint *joint,
                        ht_joint_columns *columns, ht_error *error) {
     const char *name = name_or_null(joint);
@@ -114,13 +132,13 @@ static bool find_joint(const ht_header *header, const ht_skeleton_joint *joint,
         return false;
     columns->confidence = find_part(header, name, name ? "conf" : "confidence");
     return !joint->is_oriented ||
-           require_parts(header, name, QUATERNION_PARTS, 4, columns->orientation, error);
+           ht_joint_require(header, name, QUATERNION_PARTS, 4, columns->orientation, error);
 }
 
 ht_sample_columns *ht_sample_columns_of_skeleton(const ht_header *header, const ht_skeleton *wanted,
                                                  ht_skeleton **skeleton, ht_error *error) {
     g_autoptr(ht_skeleton) found = list_joints(header);
-    const ht_skeleton *chosen = wanted ? wanted : found;
+    g_autoptr(ht_skeleton) chosen = spelt_as_found(wanted ? wanted : found, found);
     g_autoptr(ht_sample_columns) columns = new_columns(header, chosen->count, error);
     if (!columns || !check_wanted(header, found, chosen, error))
         return NULL;
@@ -132,6 +150,6 @@ ht_sample_columns *ht_sample_columns_of_skeleton(const ht_header *header, const 
     for (int joint = 0; joint < chosen->count; joint++)
         if (!find_joint(header, &chosen->joints[joint], &columns->joints[joint], error))
             return NULL;
-    *skeleton = ht_skeleton_copy(chosen);
+    *skeleton = ht_skeleton_copy(wanted ? wanted : found);
     return g_steal_pointer(&columns);
 }

@@ -20,6 +20,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_sample_columns, g_free)
 /* The names by which the header is told from a title, in a list that ends in NULL. */
 extern const char *const HT_SAMPLE_HEADER_NAMES[];
 
+/* Finds the columns of a joint's `parts`, such as x or qw. */
+bool ht_joint_require(const ht_header *header, const char *joint, const char *const *parts,
+                      int count, int *columns, ht_error *error);
+
 /* Of the position alone; `joint` is NULL for plain x and y. */
 ht_sample_columns *ht_sample_columns_of_joint(const ht_header *header, const char *joint,
                                               ht_error *error);

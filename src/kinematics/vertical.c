@@ -1,28 +1,31 @@
 #include "kinematics/vertical.h"
 
-#include <string.h>
+static const ht_choice axes[] = {
+    {"+x", "along x"},   {"-x", "against x"}, {"+y", "along y"},
+    {"-y", "against y"}, {"+z", "along z"},   {"-z", "against z"},
+    {"x", "as +x"},      {"y", "as +y"},      {"z", "as +z"},
+};
 
-static const ht_choice *axis_choice(size_t index) {
-    static const ht_choice axes[] = {
-        {"x", "x rises"},
-        {"y", "y rises, as in OpenXR and Unity"},
-        {"z", "z rises, as in most motion capture"},
-        {"-x", "x falls"},
-        {"-y", "y falls, as in a camera's frame"},
-        {"-z", "z falls"},
-        {"+x", "as x"},
-        {"+y", "as y"},
-        {"+z", "as z"},
-    };
+const ht_choice *ht_signed_axis_choice(size_t index) {
     return index < G_N_ELEMENTS(axes) ? &axes[index] : NULL;
 }
 
+int ht_signed_axis_find(const char *name) {
+    const ht_choice *found = ht_choice_find(ht_signed_axis_choice, name);
+    int index = found ? (int)(found - axes) : -1;
+    return index < HT_SIGNED_AXES ? index : 2 * (index - HT_SIGNED_AXES);
+}
+
 const ht_option ht_vertical_options[] = {
-    {"up", "AXIS", "the axis that points up (default: y)", HT_OPTION_TEXT, .choice = axis_choice},
+    {"up", "AXIS",
+     "the axis that points up: y (the default) in OpenXR and Unity, z in most motion capture, -y "
+     "in a camera's frame",
+     HT_OPTION_TEXT, .choice = ht_signed_axis_choice},
     {0},
 };
 
 ht_vertical ht_vertical_of(const char *option) {
     const char *name = option ? option : "y";
-    return (ht_vertical){name[strlen(name) - 1] - 'x', *name == '-' ? -1 : 1, name};
+    int direction = ht_signed_axis_find(name);
+    return (ht_vertical){direction / 2, direction % 2 ? -1 : 1, name};
 }

@@ -34,7 +34,7 @@ ht_target_model *ht_aim_model_fit(const ht_aim_assessment *assessment, bool is_s
     ht_aim_timeline timeline = ht_aim_timeline_of(trials);
     int last = MAX(timeline.last_end, window.end);
     ht_target_model *model = g_new(ht_target_model, 1);
-    *model = (ht_target_model){ht_forward_find(trials->settings.forward),
+    *model = (ht_target_model){ht_signed_axis_find(trials->settings.forward),
                                window.end - window.first,
                                trials->settings.cues,
                                is_simulated,
@@ -97,7 +97,7 @@ static bool load(json_t *document, void *context, ht_error *error) {
                     &model->high.distance, "radii", &model->low.radius, &model->high.radius) == 0;
     model->is_simulated = is_simulated;
     model->beats_baselines = beats_baselines;
-    model->forward = is_sound ? ht_forward_find(forward) : -1;
+    model->forward = is_sound ? ht_signed_axis_find(forward) : -1;
     if (model->forward < 0 || !ht_cues_parse(cues, &model->cues, error) || model->window_bins < 1 ||
         model->window_bins > ht_aim_bin_at(HT_AIM_MOST_SECONDS))
         return ht_fail(error, "its settings cannot be read");
@@ -120,7 +120,7 @@ GString *ht_aim_model_text(const ht_target_model *model) {
     g_autofree char *cues = ht_cues_format(model->cues);
     json_auto_t *document =
         json_pack("{ss si ss ss si sb sb s[ff] s[ff] s[ff] so}", "kind", KIND.kind, "format",
-                  KIND.format, "forward", ht_forward_choice(model->forward)->name, "cues", cues,
+                  KIND.format, "forward", ht_signed_axis_choice(model->forward)->name, "cues", cues,
                   "window_bins", model->window_bins, "simulated", model->is_simulated,
                   "beats_baselines", model->beats_baselines, "alignments", model->low.alignment,
                   model->high.alignment, "distances", model->low.distance, model->high.distance,

@@ -2,23 +2,6 @@
 
 static const char *const CUE_NAMES[] = {"alignment", "distance", "score", "radii"};
 
-/* After the six come the names without a sign, as --up takes them. */
-static const ht_choice axes[] = {
-    {"+x", "as in Unreal"}, {"-x", "against x"},   {"+y", "along y"},
-    {"-y", "against y"},    {"+z", "as in Unity"}, {"-z", "as in OpenXR and OpenGL"},
-    {"x", "as +x"},         {"y", "as +y"},        {"z", "as +z"},
-};
-
-const ht_choice *ht_forward_choice(size_t index) {
-    return index < G_N_ELEMENTS(axes) ? &axes[index] : NULL;
-}
-
-int ht_forward_find(const char *name) {
-    const ht_choice *found = ht_choice_find(ht_forward_choice, name);
-    int index = found ? (int)(found - axes) : -1;
-    return index < HT_FORWARD_AXES ? index : 2 * (index - HT_FORWARD_AXES);
-}
-
 char *ht_cues_format(unsigned cues) {
     return ht_option_format_set(cues, CUE_NAMES, G_N_ELEMENTS(CUE_NAMES));
 }
@@ -37,8 +20,9 @@ bool ht_cues_parse(const char *text, void *cues, ht_error *error) {
 #define FIELD(name) offsetof(ht_aim_settings, name)
 
 const ht_option ht_aim_options[] = {
-    {"forward", "AXIS", "where a head that is not turned looks", HT_OPTION_TEXT, FIELD(forward),
-     .choice = ht_forward_choice},
+    {"forward", "AXIS",
+     "where a head that is not turned looks: -z in OpenXR, +z in Unity, +x in Unreal",
+     HT_OPTION_TEXT, FIELD(forward), .choice = ht_signed_axis_choice},
     {"cues", "LIST",
      "what the main tree reads, of alignment, distance, score and radii (default: all but score)",
      HT_OPTION_CUSTOM, FIELD(cues), .parse = ht_cues_parse, .format = format_cues},

@@ -2,7 +2,7 @@
 #ifndef HT_PREDICT_AIM_SETTINGS_H
 #define HT_PREDICT_AIM_SETTINGS_H
 
-#include "core/options.h"
+#include "kinematics/vertical.h"
 
 /* What a tree may read. A set of cues has a bit for each. */
 enum {
@@ -11,7 +11,6 @@ enum {
     HT_CUE_SCORE = 1 << 2,
     HT_CUE_RADII = 1 << 3,
     HT_CUE_SETS = 1 << 4,
-    HT_FORWARD_AXES = 6,
     HT_AIM_MOST_SECONDS = 120, /* from the targets' appearance to the selection */
 };
 
@@ -24,11 +23,6 @@ typedef struct {
 
 ht_aim_settings ht_aim_defaults(void);
 extern const ht_option ht_aim_options[];
-
-/* +x, -x, +y, -y, +z, -z. */
-const ht_choice *ht_forward_choice(size_t index);
-/* Its index there, or -1. */
-int ht_forward_find(const char *name);
 
 /* "alignment,distance". The caller frees it. */
 char *ht_cues_format(unsigned cues);

@@ -1,7 +1,7 @@
 #include "predict/aim_trials.h"
 
 #include "core/order.h"
-#include "core/random.h"
+#include "predict/dealing.h"
 
 enum {
     INNER_FOLDS = 3,
@@ -32,26 +32,17 @@ ht_aim_contest *ht_aim_contests(const ht_aim_trials *trials, ht_aim_window windo
 }
 
 int ht_aim_deal(const ht_aim_trials *trials, const bool *is_used, int most, int *folds) {
+    g_autofree int *users = g_new(int, trials->count), *own = g_new(int, trials->count);
+    int some_user = -1;
     bool are_several = false;
-    for (size_t i = 0, first = SIZE_MAX; i < trials->count; i++) {
-        first = is_used[i] ? MIN(first, i) : first;
-        are_several |= is_used[i] && trials->list[i].user != trials->list[first].user;
+    for (size_t i = 0; i < trials->count; i++) {
+        users[i] = is_used[i] ? trials->list[i].user : -1;
+        own[i] = is_used[i] ? (int)i : -1;
+        are_several |= is_used[i] && some_user >= 0 && users[i] != some_user;
+        some_user = MAX(some_user, users[i]);
     }
-    /* A unit is a participant or a trial; there are no more of either than trials. */
-    g_autofree int *units = g_new(int, trials->count), *fold_of = g_new0(int, trials->count);
-    size_t count = 0;
-    for (size_t i = 0; i < trials->count; i++)
-        fold_of[are_several ? (size_t)trials->list[i].user : i] |= is_used[i];
-    for (size_t unit = 0; unit < trials->count; unit++)
-        if (fold_of[unit])
-            units[count++] = (int)unit;
     ht_random random = ht_random_stream((uint64_t)trials->work.seed, 0);
-    ht_random_shuffle(&random, units, count);
-    for (size_t i = 0; i < count; i++)
-        fold_of[units[i]] = (int)(i % most);
-    for (size_t i = 0; i < trials->count; i++)
-        folds[i] = is_used[i] ? fold_of[are_several ? (size_t)trials->list[i].user : i] : -1;
-    return (int)MIN(count, (size_t)most);
+    return ht_folds_between(are_several ? users : own, trials->count, most, &random, folds);
 }
 
 ht_aim_guess ht_aim_guess_by(const ht_c45 *tree, unsigned set, const ht_aim_contest *contest) {

@@ -1,15 +1,22 @@
 #include "predict/dealing.h"
 
-int ht_folds_between(const ht_strata *groups, int most, ht_random *random, int *folds) {
-    g_autofree int *order = g_new(int, groups->count);
-    for (int group = 0; group < groups->count; group++)
-        order[group] = group;
-    if (groups->count > most)
-        ht_random_shuffle(random, order, (size_t)groups->count);
-    for (int place = 0; place < groups->count; place++)
-        for (int i = 0; i < ht_stratum_size(groups, order[place]); i++)
-            folds[ht_stratum_rows(groups, order[place])[i]] = place % most;
-    return MIN(groups->count, most);
+int ht_folds_between(const int *groups, size_t count, int most, ht_random *random, int *folds) {
+    /* A group's fold is first 1 if it has an item. */
+    g_autofree int *fold_of = g_new0(int, count), *order = g_new(int, count);
+    for (size_t i = 0; i < count; i++)
+        if (groups[i] >= 0)
+            fold_of[groups[i]] = 1;
+    int present = 0;
+    for (size_t group = 0; group < count; group++)
+        if (fold_of[group])
+            order[present++] = (int)group;
+    if (present > most)
+        ht_random_shuffle(random, order, (size_t)present);
+    for (int place = 0; place < present; place++)
+        fold_of[order[place]] = place % most;
+    for (size_t i = 0; i < count; i++)
+        folds[i] = groups[i] >= 0 ? fold_of[groups[i]] : -1;
+    return MIN(present, most);
 }
 
 /* Dealing in turn would put a whole class in one fold whenever the design repeats in step with the

@@ -23,8 +23,7 @@ const ht_option ht_grasp_options[] = {
     {"target", "WHAT", "time, distance, position, posture, or columns of trials.csv as A,B",
      HT_OPTION_TEXT, FIELD(target)},
     {"model", "NAME",
-     "lstm, lstm-jerk, lstm-smooth, minimum-jerk, linear, tree, forest, xgboost, knn or svr, or "
-     "several as A+B for their mean (default: by target)",
+     "one of the models below, or several as A+B for their mean (default: by target)",
      HT_OPTION_TEXT, FIELD(model)},
     {"whole-reach", NULL, "let a network read all since the movement began, up to --history",
      HT_OPTION_FLAG, FIELD(whole_reach)},

@@ -71,9 +71,8 @@ static bool deal_reaches(const ht_grasp_examples *examples, const ht_grasp_proto
     g_auto(ht_reach_levels) levels = ht_reach_levels_of(examples->reaches, column);
     if (!check_levels(examples, split->held, column, &levels, error))
         return false;
-    g_auto(ht_strata) groups =
-        ht_strata_make(levels.of_reach, examples->reaches->count, (int)levels.names->len);
-    split->fold_count = ht_folds_between(&groups, protocol->group_folds, random, folds);
+    split->fold_count = ht_folds_between(levels.of_reach, examples->reaches->count,
+                                         protocol->group_folds, random, folds);
     return true;
 }
 

@@ -28,9 +28,8 @@ static void many_groups_share_folds_evenly_and_stay_whole(G_GNUC_UNUSED void **s
     int keys[COUNT], folds[COUNT], sizes[SIDE] = {0};
     for (int i = 0; i < COUNT; i++)
         keys[i] = i % (COUNT / 2);
-    g_auto(ht_strata) groups = ht_strata_make(keys, COUNT, COUNT / 2);
     ht_random random = ht_random_stream(1, 0);
-    assert_int_equal(ht_folds_between(&groups, SIDE, &random, folds), SIDE);
+    assert_int_equal(ht_folds_between(keys, COUNT, SIDE, &random, folds), SIDE);
     for (int i = 0; i < COUNT; i++) {
         assert_int_equal(folds[i], folds[keys[i]]);
         assert_true(++sizes[folds[i]] <= COUNT / SIDE);

@@ -94,6 +94,12 @@ def test_each_row_is_answered_and_trials_do_not_mix(model, trials, samples):
     assert lifting and all(float(r["t"]) > float(trial_of[key(r)]["grasp_time"]) for r in lifting)
 
 
+def test_the_fifth_finger_has_two_names(model, first):
+    renamed = [{n.replace("pinky", "little"): v for n, v in row.items()} for row in first]
+    assert renamed != first and "pinky_tip" in model.read_text()
+    assert predict(model, renamed).stdout == predict(model, first).stdout
+
+
 def point(row, name):
     return [float(row[f"{name}_{axis}"]) for axis in "xyz"]
 
@@ -211,7 +217,7 @@ def test_a_study_in_two_units_is_refused(trials, samples, tmp_path):
     assert "in the unit and axes of the samples" in result.stderr
     study = write_study(tmp_path / "people", trials, enlarged(samples, ["p02"]))
     result = train(study, tmp_path / "model.json", "size", *QUICK, expect=1)
-    assert "participant p02 moves" in result.stderr and "one unit" in result.stderr
+    assert "for participant p02" in result.stderr and "one unit" in result.stderr
 
 
 def test_samples_that_miss_the_grasp_say_why(trials, samples, tmp_path):

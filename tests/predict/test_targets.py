@@ -177,7 +177,8 @@ def test_a_missing_column_is_named(study, tmp_path, column):
     for row in trials + samples:
         row.pop(column, None)
     broken = save(tmp_path / "s", trials, samples)
-    assert column in handtrace("target", "evaluate", broken, "-o", tmp_path / "o", expect=1).stderr
+    message = handtrace("target", "evaluate", broken, "-o", tmp_path / "o", expect=1).stderr
+    assert column in message and "did you mean" not in message
 
 
 def test_bad_trials_are_named_and_the_rest_is_used(study, tmp_path):

@@ -7,12 +7,10 @@
 #include "pipeline/grasp/whole_hand.h"
 #include "pipeline/measuring/plan.h"
 #include "pipeline/trials/length_unit.h"
+#include "pipeline/trials/participants.h"
 #include "predict/model.h"
 #include "predict/windows.h"
 #include "report/wording.h"
-
-/* People's reaches differ by less, and centimetres and millimetres by more. */
-static const double OTHER_UNIT_RATIO = 7;
 
 typedef struct {
     ht_study_reaches *loaded;
@@ -218,20 +216,14 @@ static double usual_spread(const loading *job, int user) {
     return sqrt(ht_quantile(spreads, count, 0.5));
 }
 
-static bool check_units(const loading *job, const GPtrArray *users, ht_error *error) {
-    g_autofree double *spreads = g_new(double, users->len);
-    guint least = 0, most = 0;
-    for (guint user = 0; user < users->len; user++) {
+static bool check_units(const loading *job, const ht_participants *people, ht_error *error) {
+    g_autofree double *spreads = g_new(double, people->names->len);
+    for (guint user = 0; user < people->names->len; user++)
         spreads[user] = usual_spread(job, (int)user);
-        least = spreads[user] < spreads[least] ? user : least;
-        most = spreads[user] > spreads[most] ? user : most;
-    }
-    return !(spreads[most] > OTHER_UNIT_RATIO * spreads[least]) ||
-           ht_fail(error,
-                   "%s: the hand of participant %s moves %.0f times as far as that of %s; give all "
-                   "in one unit, or exclude the trials of one",
-                   job->loaded->study->files->samples, (const char *)users->pdata[most],
-                   spreads[most] / spreads[least], (const char *)users->pdata[least]);
+    if (ht_participants_check_unit(people, spreads, "usual reach", error))
+        return true;
+    ht_error_prefix(error, "%s", job->loaded->study->files->samples);
+    return false;
 }
 
 static bool code_label(const loading *job, const GArray *rows, size_t label, ht_error *error) {
@@ -256,22 +248,16 @@ static bool code_label(const loading *job, const GArray *rows, size_t label, ht_
 
 static bool code_columns(const loading *job, ht_error *error) {
     ht_grasp_reaches *reaches = &job->loaded->reaches;
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(size_t));
-    for (size_t i = 0; i < reaches->count; i++)
-        g_array_append_val(rows, reaches->list[i].row);
-    int column = ht_header_find(reaches->trials->header, "participant");
-    if (!ht_levels_check(reaches->trials, rows, column, false, error))
+    g_auto(ht_participants) people = {0};
+    if (!ht_participants_number(reaches->trials, job->loaded->outcomes, &people, error))
         return false;
-    g_autoptr(GPtrArray) users = g_ptr_array_new();
-    g_autoptr(GArray) codes = g_array_new(FALSE, FALSE, sizeof(int));
-    ht_levels_code(reaches->trials, rows, column, users, codes);
-    reaches->user_count = (int)users->len;
+    reaches->user_count = (int)people.names->len;
     for (size_t i = 0; i < reaches->count; i++)
-        reaches->list[i].user = g_array_index(codes, int, i);
+        reaches->list[i].user = g_array_index(people.numbers, int, i);
     for (size_t i = 0; !job->known && i < reaches->label_count; i++)
-        if (!code_label(job, rows, i, error))
+        if (!code_label(job, people.rows, i, error))
             return false;
-    return check_units(job, users, error);
+    return check_units(job, &people, error);
 }
 
 static void give_account(const loading *job) {

@@ -1,6 +1,5 @@
 #include "pipeline/grasp/stream.h"
 
-#include "datasets/sample_stream.h"
 #include "datasets/videos.h"
 #include "datasets/writer.h"
 #include "pipeline/grasp/whole_hand.h"
@@ -39,10 +38,7 @@ static void add_output_names(const streaming *job, const ht_grasp_output *output
 }
 
 static void make_header(const streaming *job) {
-    const char *const names[] = {"participant", "trial", "t", "status", "as_of"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        if (i >= 2 || ht_sample_stream_has(job->samples, names[i]))
-            ht_csv_text(job->row, names[i]);
+    ht_live_header_begin(job->row, job->samples);
     for (size_t i = 0; i < job->recipe->target->output_count; i++)
         add_output_names(job, &job->recipe->target->outputs[i]);
     for (int axis = 0; axis < object_axes(job); axis++)
@@ -74,14 +70,8 @@ static void add_estimate(const streaming *job, const ht_grasp_output *output,
 static void make_row(const streaming *job, const ht_sample_row *sample,
                      const ht_grasp_prediction *prediction) {
     const ht_grasp_target *target = job->recipe->target;
-    g_string_truncate(job->row, 0);
-    if (sample->participant)
-        ht_csv_text(job->row, sample->participant);
-    if (sample->trial)
-        ht_csv_text(job->row, sample->trial);
-    ht_csv_number(job->row, sample->seconds);
-    ht_csv_text(job->row, ht_grasp_status_name(prediction->status));
-    ht_csv_number(job->row, prediction->estimates ? prediction->time_seconds : NAN);
+    ht_live_row_begin(job->row, sample, ht_grasp_status_name(prediction->status),
+                      prediction->estimates ? prediction->time_seconds : NAN);
     for (size_t i = 0; i < target->output_count; i++)
         add_estimate(job, &target->outputs[i],
                      prediction->estimates ? &prediction->estimates[i] : NULL);

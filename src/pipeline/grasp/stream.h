@@ -2,11 +2,8 @@
 #ifndef HT_PIPELINE_GRASP_STREAM_H
 #define HT_PIPELINE_GRASP_STREAM_H
 
-#include "core/error.h"
 #include "core/progress.h"
-
-/* Is given the header, and then each row before the next is read. */
-typedef bool (*ht_row_sink)(void *context, const GString *row, ht_error *error);
+#include "pipeline/output/live_rows.h"
 
 /* `samples` may be "-" for standard input. Also fails, at the end, if no row got a prediction
  * because the samples are unlike those that the model was trained on. */

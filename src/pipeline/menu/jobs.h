@@ -26,7 +26,4 @@ GString *ht_compare_menus(const ht_menu_question *question, const ht_progress *p
                           ht_error *error);
 GString *ht_list_menu_sentences(const GPtrArray *paths, ht_error *error);
 
-/* Fails if writing `output`, which may be NULL, would replace one of the `inputs`. */
-bool ht_check_not_input(const char *output, const GPtrArray *inputs, ht_error *error);
-
 #endif

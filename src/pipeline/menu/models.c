@@ -19,8 +19,8 @@ const ht_option ht_menu_question_options[] = {
     {0},
 };
 
-bool ht_check_not_input(const char *output, const GPtrArray *inputs, ht_error *error) {
-    for (guint i = 0; output && i < inputs->len; i++)
+static bool check_not_input(const char *output, const GPtrArray *inputs, ht_error *error) {
+    for (guint i = 0; i < inputs->len; i++)
         if (inputs->pdata[i] && ht_file_is_same(output, inputs->pdata[i]))
             return ht_fail_usage(error, "%s is an input; give -o another name", output);
     return true;
@@ -33,7 +33,7 @@ bool ht_train_menus(const char *input, const char *out, const ht_settings *setti
         return false;
     g_ptr_array_add(log->files, g_build_filename(log->folder, "study.ini", NULL));
     g_autoptr(ht_menu_model) model =
-        ht_check_not_input(out, log->files, error)
+        check_not_input(out, log->files, error)
             ? ht_menu_train(log, &settings->menu, &settings->work, error)
             : NULL;
     if (!model)

@@ -5,7 +5,6 @@
 /* By how much another axis must face the chosen targets better, as a mean cosine. It takes a head
  * that is some 60 degrees off on average. */
 static const double OTHER_AXIS_LEAD = 0.4;
-static const double OTHER_UNIT_RATIO = 7;
 
 void ht_aim_habit_add(ht_aim_habit *habit, const ht_target_sample *sample, int chosen) {
     vector way = between(vector_of(sample->head), vector_of(sample->targets[chosen].position));
@@ -23,10 +22,10 @@ static double facing(const ht_aim_habit *habit, int forward) {
 
 static bool check_axis(const ht_aim_habit *habit, const char *forward, const char *user,
                        ht_error *error) {
-    int given = ht_forward_find(forward), best = given;
-    for (int axis = 0; axis < HT_FORWARD_AXES; axis++)
+    int given = ht_signed_axis_find(forward), best = given;
+    for (int axis = 0; axis < HT_SIGNED_AXES; axis++)
         best = facing(habit, axis) > facing(habit, best) ? axis : best;
-    const char *name = ht_forward_choice(best)->name;
+    const char *name = ht_signed_axis_choice(best)->name;
     return !(facing(habit, best) - facing(habit, given) > OTHER_AXIS_LEAD) ||
            ht_fail(error,
                    "the head of participant %s faces the chosen targets with its %s axis (mean "
@@ -36,8 +35,8 @@ static bool check_axis(const ht_aim_habit *habit, const char *forward, const cha
 }
 
 bool ht_aim_check_habits(const ht_aim_trials *trials, const ht_aim_habit *habits,
-                         const GPtrArray *users, ht_error *error) {
-    g_autofree ht_aim_habit *sums = g_new0(ht_aim_habit, users->len);
+                         const ht_participants *people, ht_error *error) {
+    g_autofree ht_aim_habit *sums = g_new0(ht_aim_habit, trials->user_count);
     for (size_t i = 0; i < trials->count; i++) {
         ht_aim_habit *sum = &sums[trials->list[i].user];
         sum->samples += habits[i].samples;
@@ -45,20 +44,11 @@ bool ht_aim_check_habits(const ht_aim_trials *trials, const ht_aim_habit *habits
         for (int axis = 0; axis < HT_MAX_AXES; axis++)
             sum->alignments[axis] += habits[i].alignments[axis];
     }
-    double least = INFINITY, most = 0;
-    const char *nearest = NULL, *furthest = NULL;
-    for (guint user = 0; user < users->len; user++) {
-        if (!check_axis(&sums[user], trials->settings.forward, users->pdata[user], error))
+    g_autofree double *distances = g_new(double, trials->user_count);
+    for (int user = 0; user < trials->user_count; user++) {
+        if (!check_axis(&sums[user], trials->settings.forward, people->names->pdata[user], error))
             return false;
-        double distance = sums[user].distances / sums[user].samples;
-        nearest = distance < least ? users->pdata[user] : nearest;
-        furthest = distance > most ? users->pdata[user] : furthest;
-        least = fmin(least, distance);
-        most = fmax(most, distance);
+        distances[user] = sums[user].distances / sums[user].samples;
     }
-    return !(most > OTHER_UNIT_RATIO * least) ||
-           ht_fail(error,
-                   "the targets of participant %s are %.0f times as far away as those of %s; give "
-                   "all in one unit, or exclude the trials of one",
-                   furthest, most / least, nearest);
+    return ht_participants_check_unit(people, distances, "way to the chosen target", error);
 }

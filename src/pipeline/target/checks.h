@@ -2,6 +2,7 @@
 #ifndef HT_PIPELINE_TARGET_CHECKS_H
 #define HT_PIPELINE_TARGET_CHECKS_H
 
+#include "pipeline/trials/participants.h"
 #include "predict/aim_trials.h"
 
 /* Sums over samples. Start from zeros. */
@@ -12,8 +13,8 @@ typedef struct {
 
 void ht_aim_habit_add(ht_aim_habit *habit, const ht_target_sample *sample, int chosen);
 
-/* `habits` has one for each trial, and `users` the participants' names. */
+/* `habits` has one for each trial. */
 bool ht_aim_check_habits(const ht_aim_trials *trials, const ht_aim_habit *habits,
-                         const GPtrArray *users, ht_error *error);
+                         const ht_participants *people, ht_error *error);
 
 #endif

@@ -1,5 +1,7 @@
 #include "pipeline/target/columns.h"
 
+#include "datasets/sample_columns.h"
+
 /* Adds the target that a column such as target1_y belongs to, if it is new. */
 static void add_target(ht_skeleton *skeleton, const char *key) {
     if (!g_str_has_prefix(key, HT_TARGET_STEM) ||
@@ -26,12 +28,9 @@ ht_skeleton *ht_aim_skeleton_of(const ht_header *header, ht_error *error) {
         return NULL;
     }
     for (int joint = 0; joint < skeleton->count; joint++)
-        for (int axis = 0, column; axis < HT_MAX_AXES; axis++) {
-            g_autofree char *name =
-                ht_joint_column(skeleton->joints[joint].name, HT_AXIS_NAMES[axis]);
-            if (!ht_header_require(header, name, &column, error))
-                return NULL;
-        }
+        if (!ht_joint_require(header, skeleton->joints[joint].name, HT_AXIS_NAMES, HT_MAX_AXES,
+                              (int[HT_MAX_AXES]){0}, error))
+            return NULL;
     return g_steal_pointer(&skeleton);
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     ht_sample_stream *samples;
     const ht_skeleton *skeleton;
     const ht_table *trials; /* or NULL */
+    GHashTable *trial_rows; /* from trial_key to a GArray of the rows that have it */
     int count, radius_columns[HT_MOST_TARGETS];
     ht_target_sphere targets[HT_MOST_TARGETS];
     size_t counts[G_N_ELEMENTS(REMEDIES)], first_lines[G_N_ELEMENTS(REMEDIES)];
@@ -40,22 +41,39 @@ static bool find_radii(streaming *job, bool are_needed, ht_error *error) {
     return true;
 }
 
-static bool cell_is(const ht_table *table, size_t row, int column, const char *text) {
-    return !text || g_str_equal(ht_table_cell(table, row, column), text);
+/* Of what the samples name; each is NULL if they do not. The caller frees it. */
+static char *trial_key(const char *participant, const char *trial) {
+    participant = participant ? participant : "";
+    return g_strdup_printf("%zu:%s%s", strlen(participant), participant, trial ? trial : "");
+}
+
+static const char *named_cell(const streaming *job, size_t row, const char *column) {
+    return ht_sample_stream_has(job->samples, column)
+               ? ht_table_cell(job->trials, row, ht_header_find(job->trials->header, column))
+               : NULL;
+}
+
+static GHashTable *index_trials(const streaming *job) {
+    GHashTable *index =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    for (size_t row = 0; job->trials && row < job->trials->rows; row++) {
+        g_autofree char *key =
+            trial_key(named_cell(job, row, "participant"), named_cell(job, row, "trial"));
+        GArray *rows = g_hash_table_lookup(index, key);
+        if (!rows)
+            g_hash_table_insert(index, g_strdup(key), rows = g_array_new(FALSE, FALSE, sizeof row));
+        g_array_append_val(rows, row);
+    }
+    return index;
 }
 
 static bool look_up_radii(streaming *job, const ht_sample_row *sample, ht_error *error) {
-    int participant = ht_header_find(job->trials->header, "participant");
-    int trial = ht_header_find(job->trials->header, "trial");
-    size_t found = 0, count = 0;
-    for (size_t row = 0; row < job->trials->rows; row++)
-        if (cell_is(job->trials, row, trial, sample->trial) &&
-            cell_is(job->trials, row, participant, sample->participant)) {
-            found = row;
-            count++;
-        }
+    g_autofree char *key = trial_key(sample->participant, sample->trial);
+    const GArray *rows = g_hash_table_lookup(job->trial_rows, key);
+    size_t count = rows ? rows->len : 0;
     if (count == 1)
-        return ht_aim_read_radii(job->trials, found, job->skeleton, job->targets, error);
+        return ht_aim_read_radii(job->trials, g_array_index(rows, size_t, 0), job->skeleton,
+                                 job->targets, error);
     return ht_fail_at(error, ht_sample_stream_header(job->samples), sample->line,
                       " begins a trial that has %zu rows in %s; give both tables the same "
                       "participant and trial",
@@ -73,10 +91,8 @@ static bool read_radii(streaming *job, const ht_sample_row *sample, ht_error *er
 }
 
 static void make_header(const streaming *job, GString *row) {
-    const char *const names[] = {"participant", "trial", "t", "status", "as_of", "predicted"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        if (i >= 2 || ht_sample_stream_has(job->samples, names[i]))
-            ht_csv_text(row, names[i]);
+    ht_live_header_begin(row, job->samples);
+    ht_csv_text(row, "predicted");
     for (int i = 0; i < job->count; i++) {
         g_autofree char *name = g_strconcat("p_", job->skeleton->joints[2 + i].name, NULL);
         ht_csv_text(row, name);
@@ -86,14 +102,7 @@ static void make_header(const streaming *job, GString *row) {
 
 static void make_row(const streaming *job, const ht_sample_row *sample,
                      const ht_target_prediction *answer, GString *row) {
-    g_string_truncate(row, 0);
-    if (sample->participant)
-        ht_csv_text(row, sample->participant);
-    if (sample->trial)
-        ht_csv_text(row, sample->trial);
-    ht_csv_number(row, sample->seconds);
-    ht_csv_text(row, ht_target_status_name(answer->status));
-    ht_csv_number(row, answer->time_seconds);
+    ht_live_row_begin(row, sample, ht_target_status_name(answer->status), answer->time_seconds);
     ht_csv_text(row, answer->target < 0 ? "" : job->skeleton->joints[2 + answer->target].name);
     for (int i = 0; i < job->count; i++)
         ht_csv_number(row, answer->probabilities ? answer->probabilities[i] : NAN);
@@ -154,6 +163,8 @@ bool ht_aim_predict_table(const ht_aim_stream_request *request, ht_error *error)
     if (!skeleton || !ht_sample_stream_want(samples, skeleton, error))
         return false;
     streaming job = {request, samples, skeleton, trials, .count = skeleton->count - 2};
+    g_autoptr(GHashTable) trial_rows = index_trials(&job);
+    job.trial_rows = trial_rows;
     if (!find_radii(&job, model->cues & HT_CUE_RADII, error))
         return false;
     if (model->is_simulated)

@@ -2,7 +2,8 @@
 #ifndef HT_PIPELINE_TARGET_STREAM_H
 #define HT_PIPELINE_TARGET_STREAM_H
 
-#include "pipeline/grasp/stream.h"
+#include "core/progress.h"
+#include "pipeline/output/live_rows.h"
 
 typedef struct {
     const char *model;

@@ -1,6 +1,5 @@
 #include "pipeline/target/study.h"
 
-#include "datasets/levels.h"
 #include "pipeline/measuring/plan.h"
 #include "pipeline/target/checks.h"
 #include "pipeline/target/columns.h"
@@ -127,7 +126,7 @@ static void find_places(reading *job) {
 static bool fill_bins(reading *job, ht_aim_habit *habit, ht_error *error) {
     ht_aim_history *history = &job->trial.history;
     const ht_aim_settings *settings = &job->trials->settings;
-    int forward = ht_forward_find(settings->forward), count = history->target_count;
+    int forward = ht_signed_axis_find(settings->forward), count = history->target_count;
     history->rows = MAX(ht_aim_bin_at(job->trial.selection_seconds - settings->margin_seconds), 0);
     history->bins = g_new0(ht_aim_bin, (size_t)history->rows * count);
     for (size_t i = job->first; i < job->recording->series->count; i++) {
@@ -196,21 +195,14 @@ static bool read_row(ht_aim_study *loaded, size_t row, ht_aim_habit *habit, ht_e
 }
 
 static bool code_users(ht_aim_study *loaded, const ht_aim_habit *habits, ht_error *error) {
-    const ht_table *table = loaded->study->table;
     ht_aim_trials *trials = &loaded->trials;
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(size_t));
-    for (size_t i = 0; i < trials->count; i++)
-        g_array_append_val(rows, trials->list[i].row);
-    int column = ht_header_find(table->header, "participant");
-    if (!ht_levels_check(table, rows, column, false, error))
+    g_auto(ht_participants) people = {0};
+    if (!ht_participants_number(loaded->study->table, loaded->outcomes, &people, error))
         return false;
-    g_autoptr(GPtrArray) users = g_ptr_array_new();
-    g_autoptr(GArray) codes = g_array_new(FALSE, FALSE, sizeof(int));
-    ht_levels_code(table, rows, column, users, codes);
-    trials->user_count = (int)users->len;
+    trials->user_count = (int)people.names->len;
     for (size_t i = 0; i < trials->count; i++)
-        trials->list[i].user = g_array_index(codes, int, i);
-    if (ht_aim_check_habits(trials, habits, users, error))
+        trials->list[i].user = g_array_index(people.numbers, int, i);
+    if (ht_aim_check_habits(trials, habits, &people, error))
         return true;
     ht_error_prefix(error, "%s", loaded->study->files->samples);
     return false;

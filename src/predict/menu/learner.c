@@ -140,17 +140,12 @@ void ht_menu_apply(const ht_menu_view *view, const ht_fit *fit, const GArray *ta
 int ht_menu_deal(const ht_menu_log *log, const int *groups, int group_count, int most,
                  ht_random random, int *folds) {
     g_autofree int *numbers = g_new0(int, group_count);
-    g_autofree int *keys = g_new(int, log->scored_count);
-    g_autofree int *dealt = g_new(int, log->scored_count);
+    g_autofree int *keys = g_new(int, log->count);
     int used = 0;
-    for (size_t i = 0, scored = 0; i < log->count; i++)
-        if (!log->left_out[i]) {
-            numbers[groups[i]] = numbers[groups[i]] ? numbers[groups[i]] : ++used;
-            keys[scored++] = numbers[groups[i]] - 1;
-        }
-    g_auto(ht_strata) strata = ht_strata_make(keys, log->scored_count, used);
-    int count = ht_folds_between(&strata, most, &random, dealt);
-    for (size_t i = 0, scored = 0; i < log->count; i++)
-        folds[i] = log->left_out[i] ? -1 : dealt[scored++];
-    return count;
+    for (size_t i = 0; i < log->count; i++) {
+        if (!log->left_out[i] && !numbers[groups[i]])
+            numbers[groups[i]] = ++used;
+        keys[i] = log->left_out[i] ? -1 : numbers[groups[i]] - 1;
+    }
+    return ht_folds_between(keys, log->count, most, &random, folds);
 }
