@@ -2,13 +2,12 @@
 
 import csv
 import json
-import resource
 import tempfile
-import time
 from pathlib import Path
 from typing import Callable
 
-from measure import PROGRAM, print_table, run
+import target_peer
+from measure import PROGRAM, best_cpu_seconds, print_table, run
 
 NULL_STUDIES = 100
 NOTHING = {"head": 0, "hand": 0, "size": 0}
@@ -37,25 +36,28 @@ def is_false_alarm(folder: Path, seed: int) -> bool:
     return bool(json.loads((folder / "model.json").read_text())["beats_baselines"])
 
 
-def cpu_seconds(work: Callable[[], object]) -> str:
-    def now() -> float:
-        return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    start = now()
-    work()
-    return f"{now() - start:.2f}"
-
-
 def speed(folder: Path, participants: int) -> list[object]:
-    study, model = folder / "study", folder / "model.json"
+    study, model, answers = folder / "study", folder / "model.json", str(folder / "answers.csv")
     simulate(study, {"head": 0.8, "hand": 0.6, "size": 0.5}, "--participants", participants)
-    commands = [
-        ("evaluate", study, "-o", folder / "out"),
-        ("train", study, "-o", model),
-        ("predict", model, study / "samples.csv", "-o", folder / "answers.csv"),
-    ]
-    times = [cpu_seconds(lambda: run(PROGRAM, "target", *command)) for command in commands]
-    return [participants * 60, (study / "samples.csv").read_text().count("\n") - 1, *times]
+    trees, tables = target_peer.train(study), (
+        study / "samples.csv",
+        "--trials",
+        study / "trials.csv",
+    )
+    races: dict[tuple[object, ...], Callable[[], object]] = {
+        ("evaluate", study, "-o", folder / "out"): lambda: target_peer.evaluate(study),
+        ("train", study, "-o", model): lambda: target_peer.train(study),
+        ("predict", model, *tables, "-o", answers): lambda: target_peer.predict(
+            study, trees, answers
+        ),
+    }
+    cells = []
+    for command, peer in races.items():
+        own = best_cpu_seconds(lambda: run(PROGRAM, "target", *command), 1)
+        cells.append(f"{own:.2f} ({best_cpu_seconds(peer, 1) / own:.1f}x)")
+    with open(folder / "out" / "scores.csv") as table:
+        accuracy = float(next(csv.DictReader(table))["accuracy"])
+    return [participants * 60, *cells, f"{accuracy:.1%} ({target_peer.evaluate(study):.1%})"]
 
 
 def main() -> None:
@@ -77,9 +79,9 @@ def main() -> None:
             (recovery(folder, effects, targets) for effects in planted for targets in (2, 6)),
         )
         print_table(
-            "CPU seconds",
-            ["trials", "samples", "evaluate", "train", "predict"],
-            (speed(folder, participants) for participants in (12, 100)),
+            "CPU seconds (in brackets: how many times as long the peer takes, or its accuracy)",
+            ["trials", "evaluate", "train", "predict", "accuracy"],
+            (speed(folder, participants) for participants in (12, 120)),
         )
         alarms = sum(is_false_alarm(folder, seed) for seed in range(NULL_STUDIES))
         print(f"\n{alarms} of {NULL_STUDIES} studies without an effect beat the baselines.")

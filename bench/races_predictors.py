@@ -10,6 +10,7 @@ import grasp_peer
 import menu_peer
 import numpy as np
 import pandas as pd
+import target_peer
 from measure import BUILD, ROOT
 from race import Course, Peer, Race, handtrace
 from sklearn.linear_model import Ridge
@@ -64,11 +65,17 @@ def grasps(scale: int) -> Iterator[Race]:
 def targets(scale: int) -> Iterator[Race]:
     handtrace(f"simulate --kind target -o choices --participants {10 * scale} --seed 7")
     about = f"{600 * scale:,} trials"
-    yield Race("target evaluate choices -o out", about)
-    yield Race("target train choices -o out", about)
-    handtrace("target train choices -o target.json")
+    name, study = "pandas and scikit-learn", Path("choices")
     yield Race(
-        "target predict target.json choices/samples.csv --trials choices/trials.csv -o out", about
+        "target evaluate choices -o out", about, Peer(name, lambda: target_peer.evaluate(study))
+    )
+    yield Race("target train choices -o out", about, Peer(name, lambda: target_peer.train(study)))
+    handtrace("target train choices -o target.json")
+    model = target_peer.train(study)
+    yield Race(
+        "target predict target.json choices/samples.csv --trials choices/trials.csv -o out",
+        about,
+        Peer(f"{name}, all at once", lambda: target_peer.predict(study, model, "out")),
     )
 
 
