@@ -65,6 +65,9 @@ static AVCodecContext *new_codec(ht_decoder *decoder) {
     codec->thread_count = decoder->threads;
     codec->thread_type = FF_THREAD_FRAME;
     codec->max_pixels = 2 * (int64_t)HT_VIDEO_MAX_PIXELS; /* FFmpeg counts its padding too */
+    /* JPEG leaves the transform open. This one is as exact as the default, and quicker. */
+    if (kind->id == AV_CODEC_ID_MJPEG)
+        codec->idct_algo = FF_IDCT_XVID;
     if (kind->id == AV_CODEC_ID_H264) {
         /* Left to guess how many frames to hold back, this decoder drops some while it learns. It
          * is not told to stop at faults, since it would stop at harmless ones too. */
