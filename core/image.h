@@ -2,6 +2,7 @@
 #define HT_CORE_IMAGE_H
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef struct {
     int x, y, width, height;
@@ -31,5 +32,17 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ht_image, ht_image_clear)
 static inline float *ht_image_row(const ht_image *image, int plane, int y) {
     return image->plane[plane] + (ptrdiff_t)y * image->stride;
 }
+
+/* The pixels of a picture that are nearest to `region`; never empty. */
+ht_rect ht_rect_clamp(ht_rect region, int width, int height);
+
+static inline bool ht_rect_equal(ht_rect a, ht_rect b) {
+    return a.x == b.x && a.y == b.y && a.width == b.width && a.height == b.height;
+}
+
+/* Shapes `target` to `region` and fills it from `source`, which holds the clamped region, `held`.
+ * Beyond that, it repeats the pixels that lie `inset` in from the edge. */
+void ht_image_extend(const ht_image *source, ht_rect held, ht_rect region, int inset,
+                     ht_image *target);
 
 #endif

@@ -22,8 +22,8 @@ enum {
 };
 
 static void read_now(ht_change *self, const ht_frame *frame) {
-    ht_shrinker_read(&self->now, HT_SELECT_KERNELS(ht_patch_kernels, ht_cpu_best_isa()), frame,
-                     (ht_rect){0, 0, self->width, self->height}, self->factor, self->planes);
+    ht_shrinker_read(&self->now, frame, (ht_rect){0, 0, self->width, self->height}, self->factor,
+                     self->planes);
 }
 
 void ht_change_init(ht_change *change, const ht_frame *start, const ht_clip_info *clip) {

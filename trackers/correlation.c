@@ -6,6 +6,7 @@
 
 #include <fftw3.h>
 #include <math.h>
+#include <string.h>
 
 enum {
     CELLS = HT_CELL_SIDE
@@ -135,15 +136,26 @@ static double refine(double before, double top, double after, double *height) {
     return offset;
 }
 
+/* Taking each column's top first lets the compiler use vectors. */
+static int highest(const float *value) {
+    float tops[CELLS];
+    memcpy(tops, value, sizeof tops);
+    for (int row = 1; row < CELLS; row++)
+        for (int column = 0; column < CELLS; column++)
+            tops[column] = MAX(tops[column], value[row * CELLS + column]);
+    int best = 0;
+    for (int column = 1; column < CELLS; column++)
+        best = tops[column] > tops[best] ? column : best;
+    for (int i = best; i < HT_CELL_AREA; i += CELLS)
+        if (value[i] == tops[best])
+            return i;
+    return best;
+}
+
 ht_peak ht_response_peak(const ht_cells *response) {
     const float *value = response->at;
-    int best = 0;
-    float top = value[0];
-    for (int i = 1; i < HT_CELL_AREA; i++)
-        if (value[i] > top) {
-            top = value[i];
-            best = i;
-        }
+    int best = highest(value);
+    float top = value[best];
     int row = best / CELLS, column = best % CELLS;
     ht_peak peak = {.height = top};
     double across = refine(value[row * CELLS + (column + CELLS - 1) % CELLS], top,

@@ -23,7 +23,7 @@ void ht_crop_cut(ht_shrinker *shrinker, const ht_frame *frame, ht_crop crop, int
     double middle = (side - 1) / 2.0, reach = middle * (fabs(step_x) + fabs(step_y)) + 0.01;
     int extent = (int)(2 * reach) + 3;
     ht_rect region = {(int)floor(x - reach), (int)floor(y - reach), extent, extent};
-    ht_shrinker_read(shrinker, kernels, frame, region, factor, 3);
+    ht_shrinker_read(shrinker, frame, region, factor, 3);
 
     /* In tiles of one patch; the last of a row or column overlaps the one before. */
     for (int row = 0; row < side; row += HT_PATCH_SIDE)

@@ -49,8 +49,8 @@ void ht_cutout_init(ht_cutout *cutout, const ht_tracker_start *start, int planes
     cutout->alignment_kernels = HT_SELECT_KERNELS(ht_alignment_kernels, isa);
     cutout->layer_kernels = HT_SELECT_KERNELS(ht_layer_kernels, isa);
     double pitch_px = ht_target_size(start->target) / SAMPLES_PER_TARGET;
-    ht_view_init(&cutout->view, planes, pitch_px);
-    ht_view_init(&cutout->scene_view, planes, pitch_px);
+    ht_view_init(&cutout->view, start->pyramid, planes, pitch_px);
+    ht_view_init(&cutout->scene_view, start->pyramid, planes, pitch_px);
     cutout->scene = start->scene;
     cutout->first_pose = cutout->learned_pose = ht_target_pose(start->target);
     cutout->travelled = GUESS_TRAVEL;

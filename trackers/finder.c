@@ -28,7 +28,7 @@ void ht_finder_init(ht_finder *finder, const ht_tracker_start *start) {
     bool colour =
         start->clip->colour && ht_frame_shows_colour(start->frame, target.x, target.y, size_px);
     int planes = colour ? 3 : 1;
-    ht_view_init(&finder->view, planes, size_px / SAMPLES_PER_TARGET);
+    ht_view_init(&finder->view, start->pyramid, planes, size_px / SAMPLES_PER_TARGET);
     finder->correlator = ht_correlator_new();
     finder->sct = NULL;
     finder->kernels = HT_SELECT_KERNELS(ht_channel_kernels, ht_cpu_best_isa());

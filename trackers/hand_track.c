@@ -72,9 +72,12 @@ static void anchor(const job *work, hand *target, const ht_frame *frame, const h
     target->seen_at = work->at;
     for (int joint = 0; joint < work->joint_count; joint++) {
         ht_place place = seen->joints[passage->request->joints[joint]];
-        ht_tracker_start start = {frame, passage->given_frame, &passage->source->info,
+        ht_tracker_start start = {frame,
+                                  passage->given_frame,
+                                  &passage->source->info,
                                   passage->settings,
-                                  .target = {place.x, place.y, size_px, size_px, false}};
+                                  .target = {place.x, place.y, size_px, size_px, false},
+                                  .pyramid = passage->pyramid};
         if (ht_clip_contains(start.clip, place.x, place.y))
             ht_carrier_anchor(&target->carriers[joint], &start, target->variance, work->earliest);
     }
@@ -125,12 +128,15 @@ static void take_frame(job *work, const ht_frame *frame) {
         look(work, frame);
 }
 
-/* Enough for the usual going back, from one quick look to the next. More is decoded again. */
-static int64_t kept_frames(const job *work) {
+/* All that a new start may go back over, if that is few frames. At high rates, only enough to go
+ * back from one quick look to the next; more is decoded again. */
+static guint first_kept(const job *work) {
+    const guint few_frames = 35;
+    if (work->at - work->earliest <= few_frames)
+        return work->earliest;
     double frames = 2 * QUICKEST_SECONDS * work->passage->source->info.frames_per_second;
-    return seconds_between_looks(work, work->looked_seconds) == CARRIED_SECONDS
-               ? 0
-               : 2 + (int64_t)frames;
+    bool is_carried = seconds_between_looks(work, work->looked_seconds) == CARRIED_SECONDS;
+    return work->at - MIN(work->at, is_carried ? 0 : 2 + (guint)frames);
 }
 
 static bool take_frames(job *work, ht_error *error) {
@@ -142,7 +148,7 @@ static bool take_frames(job *work, ht_error *error) {
         if (!frame)
             break;
         take_frame(work, frame);
-        ht_reel_forget_before(passage->reel, index - kept_frames(work));
+        ht_reel_forget_before(passage->reel, passage->given_frame->index + first_kept(work));
         ht_progress_step(passage->progress, "tracking", work->at++, passage->frame_total);
     }
     return true;

@@ -19,31 +19,45 @@ static const float GUESS_STRENGTH = 0.3F;
 static const float WINDOW_WIDTH = 30;
 static const float CORE_RADIUS = 18;
 
+/* The steps to the neighbours that come earlier in a sweep. */
+static const int EARLIER[] = {1, SIDE - 1, SIDE, SIDE + 1};
+enum {
+    NEIGHBOURS = G_N_ELEMENTS(EARLIER)
+};
+
 static float radius_at(int i) {
     int row = i / SIDE, column = i % SIDE;
-    return hypotf((float)column - HT_PATCH_CENTRE, (float)row - HT_PATCH_CENTRE);
+    float x = (float)column - HT_PATCH_CENTRE, y = (float)row - HT_PATCH_CENTRE;
+    return sqrtf(x * x + y * y);
 }
 
-static float contrast_between(const ht_layers *layers, int first, int second) {
-    float squares = 0;
+/* Of crossing between each sample and the one `step` before it. */
+static void find_costs(const ht_layers *layers, int step, ht_patch *restrict cost) {
+    *cost = (ht_patch){0};
     for (int plane = 0; plane < layers->planes; plane++) {
         const float *look = layers->look.plane[plane].at;
-        squares += (look[first] - look[second]) * (look[first] - look[second]);
+        for (int i = step; i < AREA; i++)
+            cost->at[i] += (look[i] - look[i - step]) * (look[i] - look[i - step]);
     }
-    return sqrtf(squares);
+    for (int i = step; i < AREA; i++) {
+        float contrast = sqrtf(cost->at[i]) - FREE_CONTRAST;
+        cost->at[i] = MAX(contrast, 0);
+    }
+    for (int i = step; i < AREA; i++)
+        if (ABS((i - step) % SIDE - i % SIDE) > 1)
+            cost->at[i] = INFINITY;
 }
 
-static void sweep(const ht_layers *layers, int direction, ht_patch *distance) {
-    const int earlier[] = {1, SIDE - 1, SIDE, SIDE + 1};
+static void sweep(const ht_patch costs[NEIGHBOURS], int direction, ht_patch *distance) {
     for (int count = SIDE + 1; count < AREA; count++) {
         int i = direction > 0 ? count : AREA - 1 - count;
-        for (size_t k = 0; k < G_N_ELEMENTS(earlier); k++) {
-            int from = i - direction * earlier[k];
-            if (ABS(from % SIDE - i % SIDE) > 1)
-                continue;
-            float cost = contrast_between(layers, i, from) - FREE_CONTRAST;
-            distance->at[i] = MIN(distance->at[i], distance->at[from] + MAX(cost, 0));
+        float least = distance->at[i];
+        /* The nearest neighbour comes last, since it has only just been worked out. */
+        for (int k = NEIGHBOURS - 1; k >= 0; k--) {
+            int from = i - direction * EARLIER[k];
+            least = MIN(least, distance->at[from] + costs[k].at[MAX(i, from)]);
         }
+        distance->at[i] = least;
     }
 }
 
@@ -81,11 +95,13 @@ static void fill_windows(ht_layers *layers) {
 void ht_layers_guess(ht_layers *layers, float sure_radius, float outline_radius) {
     fill_windows(layers);
     float reach = REACH_IN_CONTRASTS * find_centre_colour(layers);
-    ht_patch distance;
+    ht_patch distance, costs[NEIGHBOURS];
+    for (int k = 0; k < NEIGHBOURS; k++)
+        find_costs(layers, EARLIER[k], &costs[k]);
     for (int i = 0; i < AREA; i++)
         distance.at[i] = radius_at(i) < sure_radius ? 0 : INFINITY;
     for (int pass = 0; pass < SWEEPS; pass++)
-        sweep(layers, pass % 2 ? -1 : 1, &distance);
+        sweep(costs, pass % 2 ? -1 : 1, &distance);
     for (int i = 0; i < AREA; i++) {
         float connected = expf(-distance.at[i] * distance.at[i] / (reach * reach));
         float near = (1 - radius_at(i) / outline_radius) / 2;

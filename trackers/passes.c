@@ -63,7 +63,8 @@ static bool start_pass(const job *work, pass *self, ht_error *error) {
         *history = (ht_history){passage->reel, .settled_step = INT64_MAX};
         ht_tracker_start start = {passage->given_frame,   passage->given_frame,
                                   &passage->source->info, passage->settings,
-                                  work->targets[point],   history};
+                                  work->targets[point],   history,
+                                  passage->pyramid};
         if (!(self->trackers[point] = self->type->start(&start, error))) {
             ht_error_prefix(error, "%s", passage->source->name);
             return false;

@@ -16,12 +16,13 @@ void ht_shrinker_clear(ht_shrinker *shrinker) {
     ht_image_clear(&shrinker->shrunk);
 }
 
-void ht_shrinker_read(ht_shrinker *shrinker, const ht_patch_kernel_table *kernels,
-                      const ht_frame *frame, ht_rect region, int factor, int planes) {
+void ht_shrinker_read(ht_shrinker *shrinker, const ht_frame *frame, ht_rect region, int factor,
+                      int planes) {
     if (factor == 1) {
         frame->read_region(frame, region, planes, &shrinker->shrunk);
         return;
     }
+    const ht_patch_kernel_table *kernels = HT_SELECT_KERNELS(ht_patch_kernels, ht_cpu_best_isa());
     ht_image_shape(&shrinker->shrunk, region.width, region.height, planes);
     for (int top = 0, rows = MAX(1, BAND_PX / factor); top < region.height; top += rows) {
         ht_image part = shrinker->shrunk;

@@ -15,7 +15,7 @@ void ht_shrinker_reserve(ht_shrinker *shrinker, int side, int factor, int planes
 void ht_shrinker_clear(ht_shrinker *shrinker);
 
 /* Fills `shrunk` with the means of squares of `factor` pixels a side. `region` counts squares. */
-void ht_shrinker_read(ht_shrinker *shrinker, const ht_patch_kernel_table *kernels,
-                      const ht_frame *frame, ht_rect region, int factor, int planes);
+void ht_shrinker_read(ht_shrinker *shrinker, const ht_frame *frame, ht_rect region, int factor,
+                      int planes);
 
 #endif

@@ -54,12 +54,14 @@ bool ht_track(ht_frame_source *source, const ht_track_request *request,
     int64_t given = type->track ? first : ht_request_given_frame(request);
     int64_t last = ht_request_last_frame(request);
     g_autoptr(ht_reel) reel = ht_reel_new(source);
+    g_autoptr(ht_pyramid) pyramid = ht_pyramid_new(&source->info, given);
     ht_passage passage = {source,
                           request,
                           settings,
                           type,
                           progress,
                           reel,
+                          pyramid,
                           .last_index = last,
                           .frame_total =
                               (size_t)MAX(0, MIN(last, source->info.frame_count - 1) - first)};

@@ -30,6 +30,7 @@ typedef struct {
     const ht_tracker_settings *settings;
     ht_target target;
     ht_history *history;
+    ht_pyramid *pyramid; /* of the clip that all the tracker's frames are from; or NULL */
 } ht_tracker_start;
 
 typedef struct ht_tracker_type ht_tracker_type;
@@ -42,6 +43,7 @@ typedef struct {
     const ht_tracker_type *type;
     const ht_progress *progress;
     ht_reel *reel;
+    ht_pyramid *pyramid;
     const ht_frame *given_frame; /* pinned: the point frame, or else the start frame */
     int64_t last_index;          /* may lie past the clip's end */
     size_t frame_total;

@@ -12,8 +12,9 @@ static int shrink_factor(double pitch_px) {
     return MAX(1, (int)(pitch_px + 0.35));
 }
 
-void ht_view_init(ht_view *view, int planes, double pitch_px) {
+void ht_view_init(ht_view *view, ht_pyramid *pyramid, int planes, double pitch_px) {
     *view = (ht_view){.kernels = HT_SELECT_KERNELS(ht_patch_kernels, ht_cpu_best_isa()),
+                      .pyramid = pyramid,
                       .planes = planes,
                       .pitch_px = pitch_px,
                       .frame_index = -1};
@@ -38,7 +39,9 @@ static void load(ht_view *view, const ht_frame *frame, ht_rect needed, int facto
         return;
     ht_rect region = {needed.x - SPARE_SAMPLES, needed.y - SPARE_SAMPLES,
                       needed.width + 2 * SPARE_SAMPLES, needed.height + 2 * SPARE_SAMPLES};
-    ht_shrinker_read(&view->shrinker, view->kernels, frame, region, factor, view->planes);
+    if (!view->pyramid || !ht_pyramid_read(view->pyramid, frame, region, factor, view->planes,
+                                           &view->shrinker.shrunk))
+        ht_shrinker_read(&view->shrinker, frame, region, factor, view->planes);
     view->frame_index = frame->index;
     view->region = region;
     view->factor = factor;

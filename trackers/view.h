@@ -2,7 +2,7 @@
 #ifndef HT_TRACKERS_VIEW_H
 #define HT_TRACKERS_VIEW_H
 
-#include "trackers/shrinker.h"
+#include "trackers/pyramid.h"
 
 #include <math.h>
 
@@ -20,6 +20,7 @@ static inline double ht_pose_distance(ht_pose first, ht_pose second) {
 
 typedef struct {
     const ht_patch_kernel_table *kernels;
+    ht_pyramid *pyramid; /* or NULL */
     int planes;
     double pitch_px; /* between samples, at scale 1 */
     ht_shrinker shrinker;
@@ -30,7 +31,7 @@ typedef struct {
 } ht_view;
 
 /* Takes all the memory that cutting needs, unless the target changes its size. */
-void ht_view_init(ht_view *view, int planes, double pitch_px);
+void ht_view_init(ht_view *view, ht_pyramid *pyramid, int planes, double pitch_px);
 void ht_view_clear(ht_view *view);
 
 void ht_view_cut(ht_view *view, const ht_frame *frame, ht_pose pose, ht_picture *picture);

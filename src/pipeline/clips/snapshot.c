@@ -24,7 +24,7 @@ static void frame_the_points(ht_start_record *record, const ht_clip_info *clip) 
 static size_t encode(const ht_frame *frame, const ht_start_record *record, uint8_t **bytes) {
     ht_view view;
     ht_picture picture;
-    ht_view_init(&view, 3, record->picture_side_px / HT_PATCH_SIDE);
+    ht_view_init(&view, NULL, 3, record->picture_side_px / HT_PATCH_SIDE);
     ht_view_cut(&view, frame,
                 (ht_pose){record->picture_centre.x, record->picture_centre.y, .scale = 1},
                 &picture);
