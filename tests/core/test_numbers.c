@@ -1,3 +1,4 @@
+#include "core/memory.h"
 #include "core/order.h"
 #include "core/parallel.h"
 #include "core/random.h"
@@ -21,6 +22,18 @@ static void quantile_matches_a_full_sort(G_GNUC_UNUSED void **state) {
     }
     assert_true(isinf(ht_quantile((double[]){INFINITY, 1, INFINITY, INFINITY, 2}, 5, 0.5)));
     assert_true(isnan(ht_quantile(NULL, 0, 0.5)));
+}
+
+static void arrays_keep_their_values_as_they_grow_and_shrink(G_GNUC_UNUSED void **state) {
+    const size_t counts[] = {10, 300000, 600000, 4300000, 5000000, 400000, 5};
+    g_autofree size_t *array = NULL;
+    for (size_t step = 0, filled = 0; step < G_N_ELEMENTS(counts); step++) {
+        array = ht_array_resize(array, counts[step], sizeof *array);
+        for (size_t i = 0; i < MIN(filled, counts[step]); i += 97)
+            assert_int_equal(array[i], i);
+        for (; filled < counts[step]; filled++)
+            array[filled] = filled;
+    }
 }
 
 static void normal_streams_are_standard_and_unrelated(G_GNUC_UNUSED void **state) {
@@ -67,6 +80,7 @@ static void parallel_loop_visits_each_index_once(G_GNUC_UNUSED void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quantile_matches_a_full_sort),
+        cmocka_unit_test(arrays_keep_their_values_as_they_grow_and_shrink),
         cmocka_unit_test(normal_streams_are_standard_and_unrelated),
         cmocka_unit_test(shuffle_reaches_every_order_equally),
         cmocka_unit_test(parallel_loop_visits_each_index_once),
