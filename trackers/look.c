@@ -170,12 +170,20 @@ static ht_resemblance examine(ht_look *look, const ht_frame *frame, ht_pose pose
     return (ht_resemblance){fit.pose, score};
 }
 
+/* Views know frames by their numbers, which another clip has too. */
+static void turn_views_to(ht_look *look, ht_pyramid *pyramid) {
+    ht_cutout *cutout = &look->trail->senses.cutout;
+    ht_view *views[] = {&look->near.view, &look->far.view, &cutout->view, &cutout->scene_view};
+    for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
+        views[i]->frame_index = -1;
+        views[i]->pyramid = pyramid;
+    }
+}
+
 GArray *ht_look_search(ht_look *look, const ht_frame *frame, const ht_clip_info *clip,
                        ht_pose usual) {
-    ht_cutout *cutout = &look->trail->senses.cutout;
-    /* Views know frames by their numbers, which another clip has too. */
-    look->near.view.frame_index = look->far.view.frame_index = -1;
-    cutout->view.frame_index = cutout->scene_view.frame_index = -1;
+    g_autoptr(ht_pyramid) pyramid = ht_pyramid_new(clip, frame->index);
+    turn_views_to(look, pyramid);
     /* A target that covers everything leaves nothing to be dismissed as scenery. */
     ht_tracker_start anywhere = {frame, .clip = clip,
                                  .target = {.width = INFINITY, .height = INFINITY}};
@@ -198,5 +206,6 @@ GArray *ht_look_search(ht_look *look, const ht_frame *frame, const ht_clip_info 
             place->score = 0;
     }
     keep_separate(places, same_px, MOST_EXAMINED);
+    turn_views_to(look, NULL);
     return places;
 }
