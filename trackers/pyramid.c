@@ -3,7 +3,7 @@
 #include "trackers/pyramid.h"
 
 enum {
-    LARGEST_FACTOR = 16,
+    LARGEST_FACTOR = 64,
     LARGEST_BYTES = 8 << 20,
 };
 
