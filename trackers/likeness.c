@@ -34,7 +34,7 @@ ht_likeness *ht_likeness_learn(ht_frame_source *example, const ht_track_request 
         return NULL;
     ht_reel_pin(reel, start.frame);
     start.scene = start.frame;
-    int64_t last = request->end_frame < 0 ? example->info.frame_count - 1 : request->end_frame;
+    int64_t last = MIN(example->info.frame_count - 1, ht_request_last_frame(request));
     if (last - one.start_frame < one.start_frame - request->start_frame)
         last = request->start_frame;
     ht_likeness *self = g_new(ht_likeness, 1);

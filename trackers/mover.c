@@ -163,8 +163,7 @@ static bool fail_search(const search *self, ht_error *error) {
 
 bool ht_mover_find(ht_frame_source *source, const ht_track_request *request, ht_start_point *point,
                    ht_error *error) {
-    int last = (int)MIN(source->info.frame_count - 1,
-                        request->end_frame < 0 ? G_MAXINT - 1 : request->end_frame);
+    int last = (int)MIN(source->info.frame_count - 1, ht_request_last_frame(request));
     g_auto(search) self = {source,
                            request->start_frame,
                            last,

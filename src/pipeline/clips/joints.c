@@ -13,7 +13,8 @@ bool ht_joints_are_several(const char *option) {
     return is_all(option) || (option && strchr(option, ','));
 }
 
-GStrv ht_joints_listed(const char *option) {
+/* The names as columns spell them, each once. */
+static GStrv listed_names(const char *option) {
     GPtrArray *names = g_ptr_array_new();
     for (int joint = 0; is_all(option) && joint < HT_JOINTS; joint++)
         g_ptr_array_add(names, g_strdup(ht_joint_names[joint]));
@@ -30,7 +31,7 @@ GStrv ht_joints_listed(const char *option) {
 const char *ht_joints_foremost(const char *option) {
     if (is_all(option))
         return NULL;
-    g_auto(GStrv) names = ht_joints_listed(option);
+    g_auto(GStrv) names = listed_names(option);
     const char *tip = ht_joint_names[HT_INDEX_TIP];
     return g_strv_contains((const char *const *)names, tip) ? tip : g_intern_string(names[0]);
 }
@@ -43,15 +44,14 @@ int ht_hand_joint_find(const char *name) {
 }
 
 static bool fail_unknown(const char *name, ht_error *error) {
-    g_auto(GStrv) all = ht_joints_listed("all");
+    g_auto(GStrv) all = listed_names("all");
     g_autofree char *names = g_strjoinv(", ", all), *hint = ht_suggestion(name, names);
     return ht_fail_usage(error, "the hand has no joint '%s'; give --joint all, or some of %s%s",
                          name, names, hint);
 }
 
 bool ht_joints_request(const char *option, ht_track_request *request, ht_error *error) {
-    g_auto(GStrv) names =
-        ht_joints_listed(option && *option ? option : ht_joint_names[HT_INDEX_TIP]);
+    g_auto(GStrv) names = listed_names(option && *option ? option : ht_joint_names[HT_INDEX_TIP]);
     request->joint_count = 0;
     for (char **name = names; *name; name++) {
         int joint = ht_hand_joint_find(*name);

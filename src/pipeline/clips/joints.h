@@ -7,9 +7,6 @@
 /* In every function here, `option` may be NULL for "not given". */
 bool ht_joints_are_several(const char *option);
 
-/* The names as columns spell them, each once. The caller frees the list. */
-GStrv ht_joints_listed(const char *option);
-
 /* The one to analyse: index_tip if it is listed, else the first. NULL if the option leaves that
  * open. Lives as long as the process. */
 const char *ht_joints_foremost(const char *option);

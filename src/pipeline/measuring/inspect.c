@@ -57,7 +57,7 @@ static bool check_span(const ht_outcome *clip, const ht_settings *settings,
                        const ht_track_request *request, const ht_frame_source *source,
                        ht_error *error) {
     double seconds[2];
-    int64_t last = request->end_frame < 0 ? INT64_MAX : request->end_frame;
+    int64_t last = ht_request_last_frame(request);
     return source->time_of(source, request->start_frame, &seconds[0], error) &&
            source->time_of(source, last, &seconds[1], error) &&
            check_times(clip->given, settings, seconds, 1 / source->info.frames_per_second, error);

@@ -9,13 +9,10 @@
 
 #include "video/ffmpeg/bank.h"
 #include "video/ffmpeg/blanks.h"
+#include "video/ffmpeg/codec.h"
 
 enum {
     NO_DAMAGE = INT_MAX,
-    MAX_DECODER_THREADS = 8,
-    /* Each thread holds a picture and tables, taken as this much for each pixel. */
-    THREAD_BYTES_PER_PIXEL = 6,
-    ALL_THREADS_BYTES = 256 << 20,
 };
 
 typedef enum {
@@ -43,44 +40,9 @@ struct ht_decoder {
     int last_frame; /* HT_NOT_SHOWN until the run has given one */
 };
 
-static int affordable_threads(const ht_decoder *decoder, int threads) {
-    const AVStream *stream = decoder->container->stream;
-    const AVCodecParserContext *parser = av_stream_get_parser(stream);
-    int64_t pixels = (int64_t)stream->codecpar->width * stream->codecpar->height;
-    if (pixels <= 0 && parser)
-        pixels = (int64_t)parser->width * parser->height;
-    /* On threads, MPEG-4's decoder now and then passes a damaged frame for sound. */
-    if (pixels <= 0 || stream->codecpar->codec_id == AV_CODEC_ID_MPEG4)
-        return 1;
-    int64_t affordable = ALL_THREADS_BYTES / (pixels * THREAD_BYTES_PER_PIXEL);
-    return (int)CLAMP(affordable, 1, MIN(threads, MAX_DECODER_THREADS));
-}
-
 static AVCodecContext *new_codec(ht_decoder *decoder) {
-    const AVCodec *kind = avcodec_find_decoder(decoder->parameters->codec_id);
-    g_autoptr(AVCodecContext) codec = avcodec_alloc_context3(kind);
-    if (!kind || avcodec_parameters_to_context(codec, decoder->parameters) < 0)
-        return NULL;
-    ht_ffmpeg_watch_decoder(codec, &decoder->damage_reported);
-    codec->thread_count = decoder->threads;
-    codec->thread_type = FF_THREAD_FRAME;
-    codec->max_pixels = 2 * (int64_t)HT_VIDEO_MAX_PIXELS; /* FFmpeg counts its padding too */
-    /* JPEG leaves the transform open. This one is as exact as the default, and quicker. */
-    if (kind->id == AV_CODEC_ID_MJPEG)
-        codec->idct_algo = FF_IDCT_XVID;
-    if (kind->id == AV_CODEC_ID_H264) {
-        /* Left to guess how many frames to hold back, this decoder drops some while it learns. It
-         * is not told to stop at faults, since it would stop at harmless ones too. */
-        codec->has_b_frames = decoder->catalog->reorder_depth;
-        /* Otherwise it loses a clip's last frames after a seek into an open GOP. */
-        codec->flags |= AV_CODEC_FLAG_OUTPUT_CORRUPT;
-        if (!decoder->catalog->has_showing_times)
-            codec->strict_std_compliance = FF_COMPLIANCE_STRICT;
-    } else if (kind->id != AV_CODEC_ID_TIFF && kind->id != AV_CODEC_ID_MPEG4) {
-        /* TIFF would stop at any unknown tag. MPEG-4 reports what it conceals. */
-        codec->err_recognition = AV_EF_EXPLODE | AV_EF_CRCCHECK;
-    }
-    return avcodec_open2(codec, kind, NULL) == 0 ? g_steal_pointer(&codec) : NULL;
+    return ht_codec_open(decoder->parameters, decoder->catalog, decoder->threads,
+                         &decoder->damage_reported);
 }
 
 static void close_codec(ht_decoder *decoder) {
@@ -322,7 +284,7 @@ ht_decoder *ht_decoder_new(ht_container *container, ht_catalog *catalog, int thr
     ht_decoder *decoder = g_new(ht_decoder, 1);
     *decoder = (ht_decoder){container, catalog, avcodec_parameters_alloc(),
                             .packet = av_packet_alloc(), .last_frame = HT_NOT_SHOWN};
-    decoder->threads = affordable_threads(decoder, MAX(threads, 1));
+    decoder->threads = ht_codec_affordable_threads(container->stream, MAX(threads, 1));
     if (avcodec_parameters_copy(decoder->parameters, container->stream->codecpar) >= 0 &&
         open_codec(decoder)) {
         decoder->first_picture = ht_decoder_read(decoder, 0, error);
