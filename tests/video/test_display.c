@@ -24,7 +24,8 @@ static void check_regions(const ht_frame_source *source, const ht_frame *frame) 
 
 static void check_against_ffmpeg(const char *folder, const char *name, const char *filter,
                                  int width, int height, double tolerance) {
-    clip_ffmpeg(folder, "-i %s -vf %s -pix_fmt gray -f rawvideo shown.grey", name, filter);
+    clip_ffmpeg(folder, "-idct xvid -i %s -vf %s -pix_fmt gray -f rawvideo shown.grey", name,
+                filter);
     g_autoptr(GByteArray) grey = clip_load(folder, "shown.grey");
     g_autoptr(ht_frame_source) source = clip_open(folder, name, 1);
     assert_int_equal(source->info.width, width);
