@@ -2,6 +2,7 @@
  * the highest gain ratio wins. A numeric test pays for the choice of its threshold, by the minimum
  * description length. Numeric columns are sorted once, and each node hands their order down. */
 #include "classifiers/c45_cases.h"
+#include "classifiers/ranking.h"
 
 /* A side of a numeric test needs this share of the rows per class, up to a limit. */
 static const double LEAST_SIDE_SHARE = 0.1, MOST_NEEDED_IN_SIDE = 25;
@@ -244,21 +245,21 @@ static double collapse(ht_c45 *node) {
     return node->branch_count ? errors : ht_c45_leaf_errors(node);
 }
 
-static int compare_entries(const void *first, const void *second) {
-    const entry *a = first, *b = second;
-    return (a->value > b->value) - (a->value < b->value);
-}
-
 static order *sort_columns(const grower *job) {
     const ht_matrix *rows = job->table->rows;
     order *orders = new_orders(job, rows->rows);
+    g_autofree ht_keyed_row *items = g_new(ht_keyed_row, 2 * rows->rows);
     for (size_t column = 0; column < job->columns; column++) {
+        if (levels_of(job->table, column))
+            continue;
+        ht_sort_column(rows, column, items);
         order *sorted = &orders[column];
-        for (size_t row = 0; !levels_of(job->table, column) && row < rows->rows; row++)
-            if (!isnan(HT_AT(rows, row, column)))
-                sorted->list[sorted->count++] =
-                    (entry){HT_AT(rows, row, column), (int)row, job->table->classes[row]};
-        qsort(sorted->list, sorted->count, sizeof(entry), compare_entries);
+        for (const ht_keyed_row *item = items; item < items + rows->rows; item++) {
+            double value = HT_AT(rows, item->row, column);
+            sorted->list[sorted->count] =
+                (entry){value, (int)item->row, job->table->classes[item->row]};
+            sorted->count += !isnan(value);
+        }
     }
     return orders;
 }

@@ -11,7 +11,8 @@ typedef struct {
     size_t row;
 } ht_keyed_row;
 
-/* `items` has room for twice the rows, and receives them in its first half. */
+/* `items` has room for twice the rows, and receives them in its first half. Equal values keep
+ * the order of their rows, and NaN goes to either end. */
 void ht_sort_column(const ht_matrix *values, size_t column, ht_keyed_row *items);
 
 #endif
