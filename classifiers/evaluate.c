@@ -140,6 +140,17 @@ static void note_unscaled(const ht_grid *grid, const ht_progress *progress) {
                              grid->learners[i].model->when_unscaled);
 }
 
+static void note_idle_options(const ht_evaluation_settings *settings, const ht_grid *grid,
+                              const ht_progress *progress) {
+    if (settings->pair_transforms && !settings->pairs)
+        ht_progress_note(progress, "--pair-transforms has no effect without --pairs");
+    const ht_model *first = grid->learners[0].model;
+    if (grid->learner_count == 1 && ht_model_reads_sequences(first) &&
+        !g_str_equal(settings->transforms, ht_evaluation_defaults().transforms))
+        ht_progress_note(progress, "--transforms has no effect on '%s', which reads no features",
+                         first->choice.name);
+}
+
 ht_evaluation *ht_evaluate(const ht_labelled_rows *table, const ht_evaluation_settings *settings,
                            const ht_work_settings *work, const ht_progress *progress,
                            ht_error *error) {
@@ -158,8 +169,7 @@ ht_evaluation *ht_evaluate(const ht_labelled_rows *table, const ht_evaluation_se
         (settings->pairs && !check_pairs(table, &pair_grid, error)))
         return NULL;
 
-    if (settings->pair_transforms && !settings->pairs)
-        ht_progress_note(progress, "--pair-transforms has no effect without --pairs");
+    note_idle_options(settings, &grid, progress);
     job task = {settings, work, &grid, &pair_grid, {progress, .owner = g_thread_self()}};
     size_t pair_count = 0;
     ht_class_pair *pairs = settings->pairs ? ht_pairs_list(table, &pair_count) : NULL;

@@ -54,6 +54,12 @@ def test_another_model_ranks_the_features_if_it_too_tells_the_classes_apart(trai
     assert not (tmp_path / "importance.csv").exists()
 
 
+def test_transforms_that_no_model_reads_get_a_note(trained, tmp_path):
+    options = [*OPTIONS, "--models", "hmm", "--permutations", 0, "--transforms", "minmax"]
+    told = handtrace("run", trained[0], "-o", tmp_path, *options).stderr
+    assert "--transforms has no effect on 'hmm'" in told
+
+
 def test_a_label_without_effect_is_not_found(trained, tmp_path):
     handtrace("run", trained[0], "-o", tmp_path, *OPTIONS, "--models", "hmm,knn", "--label", "coin")
     assert record(tmp_path)["classification"]["verdict"] == "nothing_found"
