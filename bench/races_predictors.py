@@ -19,7 +19,7 @@ from xgboost import XGBRegressor
 
 
 def grasps(scale: int) -> Iterator[Race]:
-    """The peers are handed our features, and give no intervals."""
+    """The peers read the samples, but are then handed our features, and give no intervals."""
     handtrace(f"simulate --kind grasp -o reaches --participants 5 --trials {16 * scale} --seed 7")
     steps, rows = grasp_peer.read_steps(Path("reaches"), "velocity+fp")
     inputs, about = steps[rows.index], f"{80 * scale} reaches"
@@ -31,6 +31,7 @@ def grasps(scale: int) -> Iterator[Race]:
         return [model.fit(inputs[chosen], truth[chosen]) for model in models]
 
     def evaluate(folds: int = 5) -> list[Any]:
+        pd.read_csv("reaches/samples.csv")
         splits = GroupKFold(folds).split(inputs, groups=rows.participant)
         return [model.predict(inputs[test]) for train, test in splits for model in fit(train)]
 
