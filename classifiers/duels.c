@@ -96,7 +96,8 @@ static size_t coefficient_count(const ht_duels *duels) {
 }
 
 static size_t offset_count(const ht_duels *duels) {
-    return duels->classes.count ? ht_duel_count(duels) : duels->outputs;
+    size_t classes = (size_t)duels->classes.count;
+    return classes ? classes * (classes - 1) / 2 : duels->outputs;
 }
 
 json_t *ht_duels_save(const void *fitted) {

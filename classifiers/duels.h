@@ -18,10 +18,6 @@ typedef struct {
     double *offsets;      /* per pair */
 } ht_duels;
 
-static inline size_t ht_duel_count(const ht_duels *duels) {
-    return (size_t)duels->classes.count * (duels->classes.count - 1) / 2;
-}
-
 /* As in ht_model. */
 void ht_duels_predict(const void *fitted, const ht_matrix *rows, int *classes, ht_matrix *support);
 size_t ht_duels_scratch_bytes(const void *fitted);

@@ -21,7 +21,20 @@ typedef struct {
 } perceptron;
 
 typedef struct {
-    const ht_plain_rows *prepared;
+    ht_model_settings settings;
+    size_t rows, columns;
+    float values[]; /* row after row */
+} plain_rows;
+
+static void *prepare(const ht_matrix *rows, const ht_model_settings *settings) {
+    plain_rows *plain = g_malloc(sizeof *plain + rows->rows * rows->columns * sizeof(float));
+    *plain = (plain_rows){*settings, rows->rows, rows->columns};
+    ht_singles(rows->values, rows->rows * rows->columns, plain->values);
+    return plain;
+}
+
+typedef struct {
+    const plain_rows *prepared;
     const int *classes;
     ht_census census;
     ht_pass pass;
@@ -39,7 +52,7 @@ static size_t bytes(size_t rows, size_t columns, const ht_model_settings *settin
 
 /* Leaves the gradients in the pass, and gives the batch's summed loss. */
 static double learn_from(const training *work, const int *rows, size_t count) {
-    const ht_plain_rows *table = work->prepared;
+    const plain_rows *table = work->prepared;
     const ht_class_list *present = &work->census.present;
     for (size_t i = 0; i < count; i++)
         memcpy(work->pass.inputs + i * table->columns, table->values + rows[i] * table->columns,
@@ -92,7 +105,7 @@ static void train(const training *work, ht_network *network, ht_random *random) 
 
 static void *fit(const void *shared, const int *classes, G_GNUC_UNUSED int class_count,
                  ht_random *random) {
-    const ht_plain_rows *prepared = shared;
+    const plain_rows *prepared = shared;
     ht_census census = ht_census_take(classes, prepared->rows, &prepared->settings);
     perceptron fitted = {census.present,
                          ht_network_new(prepared->columns, &prepared->settings.mlp_layers,
@@ -141,7 +154,7 @@ const ht_model ht_mlp_model = {
     .title = "multilayer perceptron",
     .grid = {{"mlp-penalty", {"0.1", "1", "10"}}},
     .bytes = bytes,
-    .prepare = ht_plain_rows_new,
+    .prepare = prepare,
     .fit = fit,
     .predict = predict,
     .save = save,

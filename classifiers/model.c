@@ -22,13 +22,6 @@ const ht_choice *ht_model_choice(size_t index) {
     return NULL;
 }
 
-const ht_choice *ht_fit_model_choice(size_t index) {
-    for (size_t i = 0; i < G_N_ELEMENTS(models); i++)
-        if (models[i]->predict_one && index-- == 0)
-            return &models[i]->choice;
-    return NULL;
-}
-
 const ht_model *ht_model_find(const char *name) {
     return (const void *)ht_choice_find(any_choice, name);
 }

@@ -107,10 +107,8 @@ typedef struct {
     const ht_model *models[HT_MAX_MODELS];
 } ht_model_list;
 
-/* The model at `index`, or NULL past the last: of those that `classify` offers, and of those that
- * fit.h takes. */
+/* The model at `index`, or NULL past the last, of those that `classify` offers. */
 const ht_choice *ht_model_choice(size_t index);
-const ht_choice *ht_fit_model_choice(size_t index);
 /* Of all models. NULL when there is none of that name. */
 const ht_model *ht_model_find(const char *name);
 

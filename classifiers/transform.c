@@ -73,10 +73,6 @@ ht_matrix *ht_chain_apply(const ht_fitted_chain *fitted, const ht_matrix *table,
     return result;
 }
 
-const ht_chain *ht_fitted_chain_recipe(const ht_fitted_chain *fitted) {
-    return &fitted->chain;
-}
-
 size_t ht_fitted_chain_inputs(const ht_fitted_chain *fitted) {
     return fitted->learned[0].inputs;
 }

@@ -81,7 +81,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_fitted_chain, ht_fitted_chain_free)
 ht_matrix *ht_chain_apply(const ht_fitted_chain *fitted, const ht_matrix *table, const int *rows,
                           size_t count);
 
-const ht_chain *ht_fitted_chain_recipe(const ht_fitted_chain *fitted);
 size_t ht_fitted_chain_inputs(const ht_fitted_chain *fitted);
 size_t ht_fitted_chain_outputs(const ht_fitted_chain *fitted);
 

@@ -64,8 +64,9 @@ static void add_intervals(const ht_held_out *held_out, const ht_measure *measure
     }
 }
 
-ht_tally ht_tally_of(const ht_held_out *held_out, const ht_measure *measure, const int *indices,
-                     size_t count) {
+/* `indices` rise. */
+static ht_tally tally_of(const ht_held_out *held_out, const ht_measure *measure, const int *indices,
+                         size_t count) {
     const ht_grasp_examples *examples = held_out->examples;
     ht_tally tally = {.windows = count};
     ht_moments coverage = {0}, width = {0};
@@ -98,8 +99,8 @@ ht_tally *ht_tallies_by(const ht_held_out *held_out, const ht_measure *measure, 
     g_auto(ht_strata) strata = ht_strata_make(bounded, count, key_count + 1);
     ht_tally *tallies = g_new(ht_tally, key_count);
     for (int key = 0; key < key_count; key++)
-        tallies[key] = ht_tally_of(held_out, measure, ht_stratum_rows(&strata, key),
-                                   (size_t)ht_stratum_size(&strata, key));
+        tallies[key] = tally_of(held_out, measure, ht_stratum_rows(&strata, key),
+                                (size_t)ht_stratum_size(&strata, key));
     return tallies;
 }
 
@@ -160,8 +161,8 @@ ht_grasp_score ht_grasp_score_of(const ht_held_out *held_out, const ht_measure *
         users[i] = reaches->list[trials[i]].user;
     }
     ht_grasp_score score = {
-        .headline = ht_tally_of(held_out, measure, headline, headline_count),
-        .all = ht_tally_of(held_out, measure, all, all_count),
+        .headline = tally_of(held_out, measure, headline, headline_count),
+        .all = tally_of(held_out, measure, all, all_count),
         .users = ht_tallies_by(held_out, measure, users, reaches->user_count),
         .chance = chance_of(examples->target, measure),
     };

@@ -59,10 +59,6 @@ typedef struct {
     double answered; /* the share for which a stream would give its numbers */
 } ht_tally;
 
-/* `indices` rise. */
-ht_tally ht_tally_of(const ht_held_out *held_out, const ht_measure *measure, const int *indices,
-                     size_t count);
-
 /* The tallies of the examples with each key below `key_count`; others are passed over. The caller
  * frees them. */
 ht_tally *ht_tallies_by(const ht_held_out *held_out, const ht_measure *measure, const int *keys,

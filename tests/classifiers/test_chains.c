@@ -137,9 +137,10 @@ static void any_chain_takes_any_table_and_survives_saving(G_GNUC_UNUSED void **s
         g_autoptr(ht_fitted_chain) fitted = fit(text, &table, count);
         g_autoptr(ht_matrix) result = ht_chain_apply(fitted, table.features, NULL, 30);
         assert_usable(result);
-        assert_in_range(
-            result->columns, 1,
-            ht_chain_columns(ht_fitted_chain_recipe(fitted), count, table.features->columns));
+        ht_chain chain;
+        assert_true(ht_chain_parse(text, &chain, &(ht_error){0}));
+        assert_in_range(result->columns, 1,
+                        ht_chain_columns(&chain, count, table.features->columns));
         json_auto_t *saved = ht_chain_save(fitted);
         ht_error error;
         g_autoptr(ht_fitted_chain) loaded = ht_chain_load(saved, &error);

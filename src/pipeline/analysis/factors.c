@@ -2,6 +2,7 @@
 
 #include "datasets/levels.h"
 #include "datasets/trials.h"
+#include "pipeline/analysis/feature_columns.h"
 #include "pipeline/trials/found.h"
 
 void ht_factor_table_free(ht_factor_table *factors) {

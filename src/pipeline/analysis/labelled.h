@@ -31,11 +31,6 @@ ht_labelled *ht_labelled_new(const ht_table *table, const ht_column_settings *se
 void ht_labelled_free(ht_labelled *labelled);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_labelled, ht_labelled_free)
 
-/* Fills in each feature's column, or HT_NO_COLUMN, and returns the size of the table's set. A name
- * in words, or one of the extended set, counts only if most of its kind are there: a lone
- * movement_time or straightness is the user's own column. */
-size_t ht_feature_columns(const ht_header *header, int columns[HT_MAX_FEATURES]);
-
 /* Finds in a table of trials, before any feature is measured, what would fail ht_labelled_new. */
 bool ht_labelled_check(const ht_table *trials, const ht_column_settings *settings,
                        const ht_feature_settings *features, ht_error *error);

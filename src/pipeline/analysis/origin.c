@@ -2,6 +2,7 @@
 
 #include "classifiers/saved.h"
 #include "core/file.h"
+#include "pipeline/analysis/feature_columns.h"
 #include "pipeline/trials/length_unit.h"
 #include "pipeline/trials/supplied.h"
 

@@ -3,6 +3,7 @@
 #include "core/file.h"
 #include "datasets/reader.h"
 #include "datasets/videos.h"
+#include "pipeline/analysis/feature_columns.h"
 #include "pipeline/analysis/origin.h"
 #include "pipeline/analysis/predictions.h"
 #include "pipeline/analysis/sequences.h"

@@ -1,6 +1,7 @@
 #include "pipeline/analysis/predictions.h"
 
 #include "datasets/writer.h"
+#include "pipeline/analysis/feature_columns.h"
 #include "pipeline/analysis/labelled.h"
 
 #include <math.h>

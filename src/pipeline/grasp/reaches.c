@@ -2,8 +2,7 @@
 
 #include "core/order.h"
 #include "datasets/levels.h"
-#include "kinematics/grasp_events.h"
-#include "kinematics/hand_points.h"
+#include "pipeline/grasp/reaching_hand.h"
 #include "pipeline/grasp/whole_hand.h"
 #include "pipeline/measuring/plan.h"
 #include "pipeline/trials/length_unit.h"
@@ -50,60 +49,6 @@ static bool find_labels(loading *job, ht_error *error) {
     return true;
 }
 
-/* NULL if the hand has no such point. */
-static ht_series *series_of(const ht_recording *recording, const ht_skeleton *skeleton,
-                            const ht_point_recipe *point) {
-    if (point->count == 0)
-        return NULL;
-    ht_series *series = ht_series_new(recording->series->count, skeleton->axes);
-    for (size_t i = 0; i < series->count; i++) {
-        const ht_joint_sample *row = recording->joints + i * skeleton->count;
-        series->time_seconds[i] = recording->series->time_seconds[i];
-        for (int axis = 0; axis < skeleton->axes; axis++)
-            series->position[axis][i] = ht_point_coordinate(point, row, axis);
-    }
-    return series;
-}
-
-/* The variance of the point's positions; 0 if it has none. */
-static double spread_of(const ht_recording *recording, const ht_skeleton *skeleton,
-                        const ht_point_recipe *point) {
-    g_autoptr(ht_series) series = series_of(recording, skeleton, point);
-    double spread = 0;
-    for (int axis = 0; series && axis < series->axes; axis++) {
-        double count = 0, sum = 0, squares = 0;
-        for (size_t i = 0; i < series->count; i++) {
-            double place = series->position[axis][i];
-            if (!isnan(place))
-                count++, sum += place, squares += place * place;
-        }
-        spread += count > 0 ? (squares - sum * sum / count) / count : 0;
-    }
-    return spread;
-}
-
-/* Of two hands, the one that moves more makes the reach. */
-static ht_hand_layout reaching_hand(const loading *job, const ht_recording *recording) {
-    const ht_skeleton *skeleton = job->loaded->reaches.skeleton;
-    ht_hand_layout hands[HT_MAX_HANDS];
-    bool is_second = ht_hands_find(skeleton, job->settings->front.side, hands) > 1 &&
-                     spread_of(recording, skeleton, &hands[1].recipes[HT_POINT_HAND]) >
-                         spread_of(recording, skeleton, &hands[0].recipes[HT_POINT_HAND]);
-    return hands[is_second];
-}
-
-static bool find_events(const loading *job, const ht_recording *recording, ht_grasp_events *events,
-                        ht_error *error) {
-    const ht_skeleton *skeleton = job->loaded->reaches.skeleton;
-    ht_hand_layout layout = reaching_hand(job, recording);
-    const ht_point_recipe *points = layout.recipes;
-    g_autoptr(ht_series) hand = series_of(recording, skeleton, &points[HT_POINT_HAND]);
-    g_autoptr(ht_series) thumb = series_of(recording, skeleton, &points[HT_POINT_TIP]);
-    g_autoptr(ht_series) index = series_of(recording, skeleton, &points[HT_POINT_TIP + 1]);
-    return ht_grasp_events_find(
-        &(ht_grasping_hand){hand, thumb, index, job->settings->front.bridge_ms}, events, error);
-}
-
 static bool time_reach(const loading *job, ht_grasp_reach *reach, ht_error *error) {
     const ht_trial *trial = &job->loaded->study->trials[reach->row];
     const ht_series *times = reach->recording.series;
@@ -118,7 +63,8 @@ static bool time_reach(const loading *job, ht_grasp_reach *reach, ht_error *erro
                        "give it and 't' in seconds, on one clock",
                        events.grasp_seconds, first, last);
     if (isnan(events.onset_seconds + events.grasp_seconds) &&
-        !find_events(job, &reach->recording, &events, error))
+        !ht_reaching_hand_events(&reach->recording, job->loaded->reaches.skeleton,
+                                 &job->settings->front, &events, error))
         return false;
     reach->onset_seconds = events.onset_seconds;
     reach->grasp_seconds = events.grasp_seconds;
@@ -206,13 +152,10 @@ static double usual_spread(const loading *job, int user) {
     const ht_grasp_reaches *reaches = &job->loaded->reaches;
     g_autofree double *spreads = g_new(double, reaches->count);
     size_t count = 0;
-    for (size_t i = 0; i < reaches->count; i++) {
-        const ht_recording *recording = &reaches->list[i].recording;
-        if (reaches->list[i].user != user)
-            continue;
-        ht_hand_layout hand = reaching_hand(job, recording);
-        spreads[count++] = spread_of(recording, reaches->skeleton, &hand.recipes[HT_POINT_HAND]);
-    }
+    for (size_t i = 0; i < reaches->count; i++)
+        if (reaches->list[i].user == user)
+            spreads[count++] = ht_reaching_hand_spread(&reaches->list[i].recording,
+                                                       reaches->skeleton, &job->settings->front);
     return sqrt(ht_quantile(spreads, count, 0.5));
 }
 

@@ -1,5 +1,6 @@
 /* From the results of a job to the input of its report. */
 #include "core/file.h"
+#include "pipeline/analysis/feature_columns.h"
 #include "pipeline/run/files.h"
 #include "pipeline/trials/length_unit.h"
 #include "report/report.h"
