@@ -15,6 +15,8 @@ foreach(program ${programs})
     add_executable(test_${name} ${program})
     target_link_libraries(test_${name} PRIVATE test_support)
     add_test(NAME ${name} COMMAND test_${name})
+    # support/program.py says why.
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=intercept_tls_get_addr=0)
 endforeach()
 
 target_compile_definitions(test_predict_target_stream PRIVATE

@@ -11,6 +11,8 @@ PROGRAM = Path(os.environ.get("HANDTRACE", ROOT / "build" / "handtrace")).resolv
 SHARED = ROOT.parent / "shared" / "data"
 ALLOWED_LEAKS = ROOT / "tests" / "support" / "allowed_leaks.txt"
 os.environ["LSAN_OPTIONS"] = f"suppressions='{ALLOWED_LEAKS}':print_suppressions=0"
+# GCC 12's leak checker can misjudge the size of a plugin's thread-local data, and then crashes.
+os.environ["ASAN_OPTIONS"] = "intercept_tls_get_addr=0"
 
 
 def run_checked(program, *arguments, expect=0, **options):
