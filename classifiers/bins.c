@@ -20,14 +20,14 @@ static void bin_column(ht_bins *bins, const ht_matrix *values, size_t column, ht
     ht_bin_edges *edges = &bins->edges[column];
     for (size_t code = 0; code < HT_BINS; code++)
         edges->highest[code] = -INFINITY;
-    for (size_t i = 0, rank = 0, previous = HT_BINS; i < bins->rows; i++) {
-        rank += i > 0 && items[i].key != items[i - 1].key;
+    for (size_t i = 0, rank = 0; i < bins->rows;) {
         size_t code = rank * HT_BINS / distinct;
-        edges->highest[code] = HT_AT(values, items[i].row, column);
-        if (code != previous)
-            edges->lowest[code] = edges->highest[code];
-        bins->codes[items[i].row * bins->columns + column] = (uint8_t)code;
-        previous = code;
+        edges->lowest[code] = HT_AT(values, items[i].row, column);
+        for (; i < bins->rows && rank * HT_BINS < (code + 1) * distinct; i++) {
+            bins->codes[items[i].row * bins->columns + column] = (uint8_t)code;
+            rank += i + 1 < bins->rows && items[i + 1].key != items[i].key;
+        }
+        edges->highest[code] = HT_AT(values, items[i - 1].row, column);
     }
 }
 
