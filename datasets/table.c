@@ -77,8 +77,11 @@ static bool read_rows(ht_reader *reader, ht_table *table, ht_error *error) {
     const ht_header *header = reader->header;
     /* File names must keep their bytes. */
     g_autofree bool *names_files = g_new(bool, header->count);
-    for (int column = 0; column < header->count; column++)
+    g_autofree bool *is_identity = g_new(bool, header->count);
+    for (int column = 0; column < header->count; column++) {
         names_files[column] = ht_header_names_files(header, column);
+        is_identity[column] = ht_header_is_identity(header, column);
+    }
     for (size_t text_bytes = 0; ht_reader_next(reader, error);) {
         char **cells = reader->row.cells;
         if (!cells)
@@ -89,8 +92,8 @@ static bool read_rows(ht_reader *reader, ht_table *table, ht_error *error) {
             text_bytes += strlen(cells[column]);
             if (!names_files[column])
                 ht_cell_compose(cells[column]);
-            if (!ht_header_is_identity(header, column) &&
-                !ht_reader_number(reader, column, &number) && ht_cell_is_missing(cells[column]))
+            if (!is_identity[column] && !ht_reader_number(reader, column, &number) &&
+                ht_cell_is_missing(cells[column]))
                 *cells[column] = '\0';
         }
         ht_table_add_row(table, (const char *const *)cells, reader->row.line);
