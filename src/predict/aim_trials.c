@@ -5,13 +5,20 @@
 
 enum {
     INNER_FOLDS = 3,
-    MOST_TIMES = 12
+    MOST_TIMES = 12,
+    TRIALS_AHEAD = 4,
 };
 
 static const double EARLY_QUANTILE = 0.05;
 static const double LAST_QUANTILE = 0.5; /* later, only the slow trials are left to learn from */
 /* Candidates end at these shares of the latest time allowed, and last these shares of their end. */
 static const double END_SHARES[] = {0.5, 0.75, 1}, LENGTH_SHARES[] = {2.0 / 3, 1.0 / 3, 1.0 / 6};
+
+/* A large study's bins outgrow the cache, and each trial's lie apart. */
+static void prefetch_window(const ht_aim_history *history, ht_aim_window window) {
+    for (int bin = window.first; bin < MIN(window.end, history->rows); bin++)
+        __builtin_prefetch(ht_aim_row(history, bin));
+}
 
 ht_aim_contest *ht_aim_contests(const ht_aim_trials *trials, ht_aim_window window) {
     size_t room = trials->count * (trials->skeleton->count - 2);
@@ -20,6 +27,7 @@ ht_aim_contest *ht_aim_contests(const ht_aim_trials *trials, ht_aim_window windo
     ht_aim_cues *cues = (ht_aim_cues *)(contests + trials->count);
     for (size_t i = 0; i < trials->count; i++) {
         const ht_aim_trial *trial = &trials->list[i];
+        prefetch_window(&trials->list[MIN(i + TRIALS_AHEAD, trials->count - 1)].history, window);
         int count =
             window.end <= trial->history.rows ? ht_aim_cues_over(&trial->history, window, cues) : 0;
         contests[i] = (ht_aim_contest){cues, count > 1 ? count : 0, -1};
