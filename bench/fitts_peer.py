@@ -56,13 +56,14 @@ def fits(log: pd.DataFrame) -> pd.DataFrame:
     own = own.assign(fitts=np.log2(2 * ratio), welford=np.log2(ratio + 0.5), meyer=np.sqrt(ratio))
     own = own.assign(shannon=np.log2(ratio + 1), sine=np.sin(around), cosine=np.cos(around), one=1)
 
-    offsets = participant_offsets(own, keys)
+    has_offsets = participant_offsets(own, keys).any()
 
     def means(rows: pd.DataFrame) -> pd.DataFrame:
-        shifts = offsets.loc[rows.participant] - offsets.loc[rows.participant.unique()].mean()
-        times = rows.movement_time - shifts.to_numpy()
-        levelled = rows.assign(movement_time=times).drop(columns="participant")
-        return levelled.groupby(keys).mean().reset_index()
+        if has_offsets:
+            offsets = participant_offsets(rows, keys)
+            shifts = offsets.loc[rows.participant] - offsets.mean()
+            rows = rows.assign(movement_time=rows.movement_time - shifts.to_numpy())
+        return rows.drop(columns="participant").groupby(keys).mean().reset_index()
 
     everyone = means(own)
     folds = [(means(own.drop(held.index)), held) for _, held in own.groupby("participant")]

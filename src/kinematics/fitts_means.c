@@ -11,7 +11,8 @@
 #include <math.h>
 
 enum {
-    MOST_PASSES = 1000
+    MOST_PASSES = 1000,
+    MOST_REFITTED_MEANS = 100000 /* over all who are held out */
 };
 
 static const double SETTLED_SECONDS = 1e-12;
@@ -82,12 +83,24 @@ static double fit_offsets(const ht_fitts_means *all, ht_fitts_mean *sum) {
     return change;
 }
 
-static void balance(const ht_fitts_means *all, int participant_numbers) {
-    double change = INFINITY;
+static bool is_complete(const ht_fitts_means *all) {
+    return all->own->len == all->people * all->conditions->len;
+}
+
+/* Fills in the people, their offsets and the conditions' means. */
+static void balance(ht_fitts_means *all) {
+    int numbers = 0;
+    for (guint i = 0; i < all->own->len; i++) {
+        all->people += MEAN(all->own, i)->participant >= numbers;
+        numbers = MEAN(all->own, i)->participant + 1;
+    }
+    all->offsets = g_new0(ht_fitts_mean, numbers);
+    average_conditions(all);
+    double change = is_complete(all) ? 0 : INFINITY;
     for (int pass = 0; pass < MOST_PASSES && change > SETTLED_SECONDS; pass++) {
         ht_fitts_mean sum = {0};
         change = fit_offsets(all, &sum);
-        for (int participant = 0; participant < participant_numbers; participant++)
+        for (int participant = 0; participant < numbers; participant++)
             add_weighted(&all->offsets[participant], &sum, -1.0 / (double)all->people);
         average_conditions(all);
     }
@@ -111,15 +124,7 @@ ht_fitts_means ht_fitts_average(const ht_fitts_trial *trials, size_t count, GArr
         g_array_append_val(all.own, mean);
     }
     g_array_sort(all.own, ht_fitts_compare_participants);
-    int numbers = 0;
-    for (guint i = 0; i < all.own->len; i++) {
-        all.people += MEAN(all.own, i)->participant >= numbers;
-        numbers = MEAN(all.own, i)->participant + 1;
-    }
-    all.offsets = g_new0(ht_fitts_mean, numbers);
-    average_conditions(&all);
-    if (all.own->len < all.people * conditions->len)
-        balance(&all, numbers);
+    balance(&all);
     return all;
 }
 
@@ -128,9 +133,24 @@ void ht_fitts_means_clear(ht_fitts_means *means) {
     g_free(means->offsets);
 }
 
-/* The others keep their offsets, since fitting those again for each would take quadratic time. */
+static ht_fitts_mean *refit_without(const ht_fitts_means *all, const ht_fitts_mean *own,
+                                    size_t count) {
+    g_auto(ht_fitts_means) rest = {g_array_copy(all->conditions), .own = g_array_copy(all->own)};
+    g_array_remove_range(rest.own, (guint)(own - MEAN(all->own, 0)), (guint)count);
+    for (const ht_fitts_mean *mean = own; mean < own + count; mean++) {
+        MEAN(rest.conditions, mean->condition)->trials -= mean->trials;
+        MEAN(rest.conditions, mean->condition)->participants--;
+    }
+    balance(&rest);
+    return (ht_fitts_mean *)g_array_free(rest.conditions, FALSE);
+}
+
+/* Fitting the offsets again for each takes quadratic time. In a large study the others keep theirs,
+ * in which one person has next to no part. */
 ht_fitts_mean *ht_fitts_means_without(const ht_fitts_means *all, const ht_fitts_mean *own,
                                       size_t count) {
+    if (!is_complete(all) && all->people * all->own->len <= MOST_REFITTED_MEANS)
+        return refit_without(all, own, count);
     const ht_fitts_mean *offset = &all->offsets[own->participant];
     ht_fitts_mean *others = g_memdup2(all->conditions->data, all->conditions->len * sizeof *others);
     for (const ht_fitts_mean *mean = own; mean < own + count; mean++) {

@@ -22,7 +22,8 @@ ht_fitts_means ht_fitts_average(const ht_fitts_trial *trials, size_t count, GArr
 void ht_fitts_means_clear(ht_fitts_means *means);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ht_fitts_means, ht_fitts_means_clear)
 
-/* The conditions' means without one participant's `own`. The caller frees them. */
+/* The conditions' means without one participant's `own`, a part of all->own. The caller frees
+ * them. */
 ht_fitts_mean *ht_fitts_means_without(const ht_fitts_means *all, const ht_fitts_mean *own,
                                       size_t count);
 

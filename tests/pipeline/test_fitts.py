@@ -132,6 +132,21 @@ def test_missing_conditions_do_not_tilt_the_line(run, table):
     assert "own slopes average 100.0 ms" in run(apart)
 
 
+@pytest.mark.parametrize("each, tolerance", [(3, 1e-9), (120, 0.005)])
+def test_a_held_out_participant_has_no_part_in_the_fit(run, table, each, tolerance):
+    distances = np.repeat([30, 70, 150], each)
+    bits = np.log2(distances / 10 + 1)
+    times = 0.3 + 0.1 * bits + np.random.default_rng(0).normal(0, 0.06, len(bits))
+    log = pd.DataFrame({"target_distance": distances, "movement_time": times})
+    run(log.assign(participant=log.index, trial=1, target_width=10))
+    errors = []
+    for held in log.index:
+        means = log.drop(held).groupby("target_distance").movement_time.mean()
+        errors.append(np.polyval(np.polyfit(np.unique(bits), means, 1), bits[held]) - times[held])
+    found = table("fits", "form").held_out_rmse["shannon"]
+    assert found == pytest.approx(np.sqrt(np.mean(np.square(errors))), rel=tolerance)
+
+
 def test_too_little_is_said_plainly(run, table):
     assert "these trials have 2" in run(LOG[LOG.target_distance == 240])
     assert table("fits").empty and table("summary").throughput.notna().all()
