@@ -23,15 +23,17 @@ bool ht_sim_output_write(const char *folder, const char *name, GString *content,
 }
 
 enum {
-    TRIALS_AT_ONCE = 64
+    MOST_AT_ONCE = 64,
+    FEWEST_AT_ONCE = 16,
+    LONG_TRIAL_BYTES = 1 << 18
 };
 
 typedef struct {
     const ht_sim_job *job;
     ht_sim_trial_rows *append;
     const void *context;
-    size_t count, done;
-    GString *rows[TRIALS_AT_ONCE];
+    size_t count, done, at_once;
+    GString *rows[MOST_AT_ONCE];
 } streaming;
 
 static void make_rows(void *context, size_t index, G_GNUC_UNUSED int worker) {
@@ -42,13 +44,14 @@ static void make_rows(void *context, size_t index, G_GNUC_UNUSED int worker) {
 
 static bool next_part(void *context, GString *csv, G_GNUC_UNUSED ht_error *error) {
     streaming *state = context;
-    size_t count = MIN(state->count - state->done, TRIALS_AT_ONCE);
+    size_t count = MIN(state->count - state->done, state->at_once);
     ht_parallel_for(count, state->job->work->threads, make_rows, state);
     for (size_t i = 0; i < count; i++) {
         g_autoptr(GString) rows = state->rows[i];
         g_string_append_len(csv, rows->str, (gssize)rows->len);
     }
     state->done += count;
+    state->at_once = csv->len > count * LONG_TRIAL_BYTES ? FEWEST_AT_ONCE : MOST_AT_ONCE;
     if (count)
         ht_progress_step(state->job->progress, "simulating", state->done, state->count);
     return true;
@@ -57,7 +60,7 @@ static bool next_part(void *context, GString *csv, G_GNUC_UNUSED ht_error *error
 bool ht_sim_output_stream(const ht_sim_job *job, const char *name, size_t count,
                           ht_sim_trial_rows *append, const void *context, ht_error *error) {
     g_autofree char *path = g_build_filename(job->folder, name, NULL);
-    streaming state = {job, append, context, .count = count};
+    streaming state = {job, append, context, .count = count, .at_once = FEWEST_AT_ONCE};
     return ht_file_write_parts(path, next_part, &state, error);
 }
 
