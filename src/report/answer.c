@@ -123,10 +123,15 @@ static void append_direction(GString *text, const ht_overview *overview,
 }
 
 static void say_features(GArray *answer, const ht_overview *overview) {
-    size_t count = ht_leading_feature_count(overview->input->evaluation);
-    ht_state(answer, HT_SAY_PARAGRAPH, "%s",
-             count ? "The features that the model relied on most:"
-                   : "No single feature stands out.");
+    const ht_evaluation *evaluation = overview->input->evaluation;
+    size_t count = ht_leading_feature_count(evaluation);
+    if (count)
+        ht_state(answer, HT_SAY_PARAGRAPH, "The features that the %s relied on most:",
+                 evaluation->ranking_model == evaluation->best_model
+                     ? "model"
+                     : evaluation->models[evaluation->ranking_model].title);
+    else
+        ht_state(answer, HT_SAY_PARAGRAPH, "No single feature stands out.");
     for (size_t rank = 0; rank < count; rank++) {
         g_autofree ht_contrast *contrast = ht_contrast_new(overview, rank);
         const ht_feature *feature = ht_measured_feature(overview->input, contrast->name);
@@ -143,7 +148,7 @@ static void say_features(GArray *answer, const ht_overview *overview) {
         ht_state(answer, HT_SAY_ITEM, "%s", text->str);
         g_array_index(answer, ht_statement, answer->len - 1).subject_bytes = subject_bytes;
     }
-    const ht_feature_importance *ranking = overview->input->evaluation->importance;
+    const ht_feature_importance *ranking = evaluation->importance;
     bool together = count > 1;
     for (size_t rank = 1; rank < count; rank++)
         together = together && ranking[rank].cluster == ranking[0].cluster;

@@ -47,7 +47,8 @@ def test_another_model_ranks_the_features_if_it_too_tells_the_classes_apart(trai
     told = handtrace("run", trained[0], "-o", tmp_path, *OPTIONS, *options).stderr
     assert record(tmp_path)["classification"]["best_model"] == "hmm"
     assert float(table(tmp_path / "importance.csv")[0]["importance"]) > 0.05
-    assert "support of the decision tree" in (tmp_path / "report.html").read_text()
+    page = (tmp_path / "report.html").read_text()
+    assert "support of the decision tree" in page and "the decision tree relied on" in page
     assert "--pair-transforms has no effect" in told
     handtrace("run", trained[0], "-o", tmp_path, *OPTIONS, *options, "--features", "coin")
     assert record(tmp_path)["classification"]["verdict"] == "told_apart"
