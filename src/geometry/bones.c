@@ -1,6 +1,7 @@
 #include "geometry/bones.h"
 
 #include "core/order.h"
+#include "stats/moments.h"
 
 enum {
     FEWEST_SAMPLES = 10
@@ -22,19 +23,16 @@ static bool share_a_bone(const char *from, const char *to) {
 }
 
 static bool measure(const ht_triangulation *places, int from, int to, ht_bone *bone) {
-    double count = 0, squares = 0;
+    ht_moments lengths = {0};
     for (size_t row = 0; row < places->count; row++) {
         const ht_world_place *joints = places->places + row * places->points;
         double along[3];
         ht_move3(joints[to].position, -1, joints[from].position, along);
-        double length = sqrt(ht_dot3(along, along)), change = length - bone->mean;
-        if (isnan(length))
-            continue;
-        bone->mean += change / ++count;
-        squares += change * (length - bone->mean);
+        ht_moments_add(&lengths, sqrt(ht_dot3(along, along)));
     }
-    bone->deviation = sqrt(squares / (count - 1));
-    return count >= FEWEST_SAMPLES && bone->mean > 0;
+    bone->mean = lengths.mean;
+    bone->deviation = sqrt(ht_moments_variance(&lengths));
+    return lengths.count >= FEWEST_SAMPLES && bone->mean > 0;
 }
 
 GArray *ht_bones_measure(const ht_triangulation *places, const char *const *names) {
@@ -54,5 +52,5 @@ double ht_bones_spread(const GArray *bones) {
         const ht_bone *bone = &g_array_index(bones, ht_bone, i);
         shares[i] = bone->deviation / bone->mean;
     }
-    return bones->len ? ht_quantile(shares, bones->len, 0.5) : NAN;
+    return ht_quantile(shares, bones->len, 0.5);
 }

@@ -30,7 +30,7 @@ bool ht_calibration_write(const ht_calibration *calibration, const char *path, h
 /* What reading that content would give: the checks of a file, for a calibration made here. */
 ht_calibration *ht_calibration_checked(const ht_calibration *calibration, ht_error *error);
 
-/* "m", "cm", "mm", or NULL if unknown; and the reverse, or 0. */
+/* "m", "cm", "mm", or NULL if unknown. */
 const char *ht_calibration_unit(const ht_calibration *calibration);
 /* 0 unless it is m, cm or mm. */
 double ht_metres_per_unit(const char *unit);

@@ -50,6 +50,12 @@ static inline bool ht_camera_is_flat(const ht_camera *camera) {
 /* For a flat camera. False as for a ray, and beyond the plane's horizon. */
 bool ht_camera_to_plane(const ht_camera *camera, const double pixel[2], double place[2]);
 
+/* The size of its pictures, as stated or as the principal point suggests; else 0. */
+static inline void ht_camera_picture(const ht_camera *camera, double size[2]) {
+    size[0] = camera->width ? camera->width : 2 * camera->lens.cx;
+    size[1] = camera->width ? camera->height : 2 * camera->lens.cy;
+}
+
 /* Fails if the camera was calibrated on pictures of another size, or turned by a quarter. Where it
  * states no size, its principal point must lie near the centre. The caller names the files. */
 bool ht_camera_check_picture(const ht_camera *camera, int width, int height, ht_error *error);

@@ -163,7 +163,6 @@ static void weigh(fitting *self) {
         self->spreads[CURVED + i] = LEAST_CURVED_PX + CURVED_SHARE * self->fit->bias_px;
 }
 
-/* Gauss-Jordan, in place. The matrix is positive definite, and so needs no pivoting. */
 /* NaN if the matrix leaves a term open. */
 static void invert(double matrix[TERMS][TERMS], double inverse[TERMS][TERMS]) {
     for (int row = 0; row < TERMS; row++) {

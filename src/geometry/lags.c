@@ -4,7 +4,6 @@
  * than FFTW takes to plan. */
 #include "geometry/lags.h"
 
-#include <complex.h>
 #include <fftw3.h>
 
 enum {

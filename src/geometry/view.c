@@ -37,16 +37,10 @@ double ht_view_period(const ht_camera_view *view) {
     return shown > of_rows && shown <= SLOWEST_REPEATED_SECONDS ? shown : of_rows;
 }
 
-void ht_view_picture(const ht_camera_view *view, double size[2]) {
-    const ht_camera *camera = view->camera;
-    size[0] = camera->width ? camera->width : 2 * camera->lens.cx;
-    size[1] = camera->width ? camera->height : 2 * camera->lens.cy;
-}
-
 bool ht_view_covers(const ht_camera_view *view, const double pixel[2]) {
     /* A tracker may follow a point a little past the edge; a guessed size may be a little off. */
     double size[2], margin = view->camera->width ? 0.05 : 0.3;
-    ht_view_picture(view, size);
+    ht_camera_picture(view->camera, size);
     for (int axis = 0; axis < 2; axis++)
         if (size[axis] > 0 && fabs(pixel[axis] / size[axis] - 0.5) > 0.5 + margin)
             return false;
@@ -55,6 +49,6 @@ bool ht_view_covers(const ht_camera_view *view, const double pixel[2]) {
 
 double ht_view_worst_error(const ht_camera_view *view) {
     double size[2];
-    ht_view_picture(view, size);
+    ht_camera_picture(view->camera, size);
     return fmax(8, 0.015 * fmax(size[0], size[1]));
 }

@@ -36,8 +36,7 @@ static inline bool ht_view_shows(const ht_camera_view *view, size_t row, int poi
 /* The usual time from one picture to the next; 0 if there is only one. */
 double ht_view_period(const ht_camera_view *view);
 
-/* The calibration's picture size, as stated or as the principal point suggests; else 0. */
-void ht_view_picture(const ht_camera_view *view, double size[2]);
+/* Whether the pixel lies in the calibrated picture, or near it. */
 bool ht_view_covers(const ht_camera_view *view, const double pixel[2]);
 
 /* In pixels: more than any usable tracker and calibration are off by. */

@@ -35,7 +35,7 @@ static bool check_picture(const ht_camera_view *view, ht_error *error) {
     if (!example || (double)outside <= MOST_OUTSIDE_SHARE * (double)seen)
         return true;
     double size[2];
-    ht_view_picture(view, size);
+    ht_camera_picture(view->camera, size);
     return ht_fail(error,
                    "%s: %zu of %zu positions, such as %.0f,%.0f, lie outside the picture of camera "
                    "%s (%s%.0fx%.0f); give the tracks in the order of the cameras, from videos of "

@@ -2,8 +2,6 @@
  * so the joints that were used give the same points again. */
 #include "kinematics/hand_points.h"
 
-#include <string.h>
-
 const char *const HT_FINGER_NAMES[HT_FINGERS] = {"thumb", "index", "middle", "ring", "pinky"};
 
 typedef struct {

@@ -2,7 +2,6 @@
 #ifndef HT_KINEMATICS_HAND_POINTS_H
 #define HT_KINEMATICS_HAND_POINTS_H
 
-#include "core/error.h"
 #include "datasets/skeleton.h"
 #include "kinematics/vectors.h"
 

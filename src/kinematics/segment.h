@@ -31,6 +31,17 @@ typedef struct {
     double onset_seconds, offset_seconds; /* as given, or else the times of those samples */
 } ht_segment;
 
+/* Moves `*before` on to the sample that starts the step in which `elapsed` seconds of the movement
+ * have passed, and gives the share of that step. */
+static inline double ht_segment_advance(const ht_motion *motion, const ht_segment *segment,
+                                        double elapsed, size_t *before) {
+    const double *times = motion->time_seconds, start = times[segment->first];
+    while (*before + 1 < segment->last && times[*before + 1] - start < elapsed)
+        ++*before;
+    double step = times[*before + 1] - times[*before];
+    return step > 0 ? (elapsed - (times[*before] - start)) / step : 0;
+}
+
 /* Whether given times, of which either may be NaN, suit samples from `start` to `end`. `slack` is
  * the longest gap that is bridged. All are in seconds. */
 bool ht_segment_check_times(double onset, double offset, double start, double end, double slack,

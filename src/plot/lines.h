@@ -20,7 +20,8 @@ typedef struct {
     bool is_path;     /* one unit is as long on both axes, and bold lines start with a dot */
     bool y_down;      /* as in a picture */
     bool y_from_zero; /* the y axis includes 0 */
-                      /* If above 0, the axis need go no higher; lines are cut at its end. */
+
+    /* If above 0, the axis need go no higher; lines are cut at its end. */
     double x_limit, y_limit;
     const ht_line *bands; /* outlines, of finite points, that are filled below the bold lines */
     size_t band_count;

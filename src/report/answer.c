@@ -1,6 +1,5 @@
 #include "report/answer.h"
 
-#include "kinematics/features.h"
 #include "report/candidates.h"
 #include "report/contrast.h"
 #include "report/edits.h"
@@ -28,7 +27,7 @@ static void say_score(GArray *answer, const ht_overview *overview) {
             : g_strdup_printf(" (p = %s, from %s of the labels)",
                               ht_p_value(evaluation->p_value).text,
                               ht_counted(evaluation->permutations, "shuffle").text);
-    const char *unit = evaluation->design == HT_DESIGN_ONE_GROUP ? "trial" : overview->group_noun;
+    const char *unit = ht_held_out_noun(overview);
     g_autofree char *title = ht_candidate_title(evaluation, best);
     g_autofree char *choice =
         evaluation->model_count > 1

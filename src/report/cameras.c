@@ -46,7 +46,7 @@ typedef struct {
 } agreement;
 
 static double median_of(GArray *values) {
-    return values->len ? ht_quantile((double *)values->data, values->len, 0.5) : NAN;
+    return ht_quantile((double *)values->data, values->len, 0.5);
 }
 
 static agreement agreement_of(const ht_report_input *input) {

@@ -112,7 +112,7 @@ void ht_append_split_grid(GString *page, const ht_overview *overview) {
     ht_markup(subheadings,
               "<th>By %s<small>majority&#160;%s</small></th>"
               "<th>One split<small>majority&#160;%s</small></th>",
-              evaluation->design == HT_DESIGN_ONE_GROUP ? "trial" : overview->group_noun,
-              ht_percent(evaluation->majority).text, ht_percent(evaluation->split_majority).text);
+              ht_held_out_noun(overview), ht_percent(evaluation->majority).text,
+              ht_percent(evaluation->split_majority).text);
     append_grid(page, evaluation, "candidates split", subheadings->str, append_both_accuracies);
 }

@@ -1,11 +1,8 @@
 /* Each clock with the movement durations that follow from it: a wrong rate shows as a reach that
  * takes seconds. */
-#include "core/order.h"
 #include "report/sections.h"
 #include "report/table.h"
 #include "report/wording.h"
-
-#include <string.h>
 
 enum {
     MOST_ROWS_UNFOLDED = 8

@@ -87,8 +87,7 @@ static void append_effect(GString *page, const ht_overview *overview, int factor
     bar.high = effect->test.size_bounds.high;
     bar.colour = survives(effect) ? "#0072b2" : "#aab3be";
     ht_html_bar_cell(page, &bar);
-    ht_markup(page, "<td class=\"number\">%s<small>%s to %s</small></td>",
-              ht_fixed(bar.value, 2).text, ht_fixed(bar.low, 2).text, ht_fixed(bar.high, 2).text);
+    ht_html_interval_cell(page, effect->test.size, effect->test.size_bounds, 2);
     ht_html_number_cell(page,
                         effect->q_value < 0.001 ? "<0.001" : ht_p_value(effect->q_value).text);
     ht_markup(page, "</tr>\n");
@@ -117,7 +116,7 @@ static void append_table(GString *page, const ht_overview *overview, int factor,
         append_effect(page, overview, factor, &ranked[rank], bar);
 }
 
-static void append_method(GString *page, const ht_effects *effects, int factor, size_t tested) {
+static void append_method(GString *page, const ht_effects *effects, int factor) {
     static const char *const methods[][2] = {
         [HT_FACTOR_WITHIN] = {"Paired t-tests on the means of",
                               "Repeated-measures ANOVAs, with Greenhouse-Geisser correction, on "
@@ -128,17 +127,10 @@ static void append_method(GString *page, const ht_effects *effects, int factor, 
     };
     const ht_factor *own = &effects->crossing.factors[factor];
     ht_factor_kind kind = effects->factors[factor].means->kind;
-    size_t fewest = SIZE_MAX, most = 0;
-    for (size_t rank = 0; rank < tested; rank++) {
-        fewest = MIN(fewest, effects->factors[factor].effects[rank].test.units);
-        most = MAX(most, effects->factors[factor].effects[rank].test.units);
-    }
-    ht_markup(page, "<p class=\"note\">%s ", methods[kind][own->level_count > 2]);
-    if (fewest < most)
-        ht_markup(page, "%zu to ", fewest);
-    ht_markup(page, "%s",
-              ht_counted(most, kind == HT_FACTOR_ONE_PERSON ? "trial" : "participant").text);
-    if (kind != HT_FACTOR_ONE_PERSON && fewest < (size_t)effects->crossing.participant_count)
+    bool lacks_some;
+    ht_numeral units = ht_tested_units(effects, factor, &lacks_some);
+    ht_markup(page, "<p class=\"note\">%s %s", methods[kind][own->level_count > 2], units.text);
+    if (lacks_some)
         ht_markup(page, " out of %d; the others %s", effects->crossing.participant_count,
                   kind == HT_FACTOR_WITHIN ? "lack a level"
                                            : "met several levels, or cannot be compared");
@@ -166,7 +158,7 @@ static void append_factor(GString *page, const ht_overview *overview, int factor
     else
         ht_markup(page, "<p>%zu of %s tested %s between its levels.</p>\n", survivors,
                   ht_counted(tested, "feature").text, survivors == 1 ? "differs" : "differ");
-    append_method(page, effects, factor, tested);
+    append_method(page, effects, factor);
     append_table(page, overview, factor, MIN(survivors, EFFECTS_SHOWN));
 }
 

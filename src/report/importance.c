@@ -1,4 +1,3 @@
-#include "kinematics/features.h"
 #include "report/contrast.h"
 #include "report/sections.h"
 #include "report/table.h"

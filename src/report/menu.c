@@ -8,11 +8,6 @@ enum {
     MOST_POINTS = 3000
 };
 
-static void append_interval_cell(GString *page, double value, ht_bounds bounds) {
-    ht_markup(page, "<td class=\"number\">%s<small>%s to %s</small></td>", ht_fixed(value, 3).text,
-              ht_fixed(bounds.low, 3).text, ht_fixed(bounds.high, 3).text);
-}
-
 static void append_run(GString *page, const ht_menu_assessment *assessment, const ht_menu_run *run,
                        size_t output) {
     const ht_menu_score *score = &run->scores[output];
@@ -30,7 +25,7 @@ static void append_run(GString *page, const ht_menu_assessment *assessment, cons
     if (run == reference)
         ht_html_number_cell(page, "–");
     else
-        append_interval_cell(page, score->gain, score->gain_bounds);
+        ht_html_interval_cell(page, score->gain, score->gain_bounds, 3);
     ht_markup(page, "<td class=\"number\">%s %s</td></tr>\n", ht_significant(score->mae, 3).text,
               ht_menu_measure_units[assessment->log->outputs.kinds[output]]);
 }
@@ -115,7 +110,7 @@ static void section_correlations(GString *page, const void *subject) {
         ht_markup(page, "<tr><th scope=\"row\">%s<small>and %s</small></th>",
                   ht_menu_trait_name(assessment->log, pair->first),
                   ht_menu_trait_name(assessment->log, pair->second));
-        append_interval_cell(page, found.r, found.bounds);
+        ht_html_interval_cell(page, found.r, found.bounds, 3);
         ht_html_bar_cell(page, &(ht_bar){-1, 1, found.r, found.bounds.low, found.bounds.high, 0,
                                          true, pen.colour});
         ht_html_number_cell(page, ht_fixed((double)found.count, 0).text);

@@ -34,6 +34,12 @@ ht_overview *ht_overview_new(const ht_report_input *input);
 void ht_overview_free(ht_overview *overview);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_overview, ht_overview_free)
 
+/* What was held out whole. Needs an evaluation. */
+static inline const char *ht_held_out_noun(const ht_overview *overview) {
+    return overview->input->evaluation->design == HT_DESIGN_ONE_GROUP ? "trial"
+                                                                      : overview->group_noun;
+}
+
 /* Such names have an order, which their colours follow. */
 bool ht_all_numbers(const char *const *names, size_t count);
 

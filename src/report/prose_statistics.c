@@ -147,7 +147,7 @@ static void say_permutations(ht_prose *prose, const ht_evaluation *evaluation, c
 static void say_validation(ht_prose *prose, const ht_evaluation *evaluation) {
     const ht_overview *overview = prose->overview;
     bool by_trial = evaluation->design == HT_DESIGN_ONE_GROUP;
-    const char *unit = by_trial ? "trial" : overview->group_noun;
+    const char *unit = ht_held_out_noun(overview);
     ht_say(prose, "Performance was cross-validated in %d folds with whole %ss held out",
            evaluation->fold_count, unit);
     if (overview->group_column && !by_trial)
@@ -194,22 +194,10 @@ static const char *test_of(const ht_effects *effects, int factor) {
 
 /* A participant who lacks a level, or a feature's value there, is left out of that test. */
 static void say_units(ht_prose *prose, const ht_effects *effects, int factor) {
-    const ht_factor_effects *own = &effects->factors[factor];
-    size_t fewest = SIZE_MAX, most = 0;
-    for (const ht_effect *effect = own->effects; effect < own->effects + effects->feature_count;
-         effect++)
-        if (!ht_effect_obstacle(effects, factor, effect)) {
-            fewest = MIN(fewest, effect->test.units);
-            most = MAX(most, effect->test.units);
-        }
-    bool by_trial = own->means->kind == HT_FACTOR_ONE_PERSON;
-    ht_say(prose, " (");
-    if (fewest < most)
-        ht_say(prose, "%zu to ", fewest);
-    ht_say(prose, "%s", ht_counted(most, by_trial ? "trial" : "participant").text);
-    if (!by_trial && fewest < (size_t)effects->crossing.participant_count)
-        ht_say(prose, " with the data that the test needs");
-    bool is_within = own->means->kind == HT_FACTOR_WITHIN;
+    bool lacks_some;
+    ht_numeral units = ht_tested_units(effects, factor, &lacks_some);
+    ht_say(prose, " (%s%s", units.text, lacks_some ? " with the data that the test needs" : "");
+    bool is_within = effects->factors[factor].means->kind == HT_FACTOR_WITHIN;
     ht_say(prose, "; effect size: %s)",
            effects->crossing.factors[factor].level_count > 2 ? (is_within ? "partial η²" : "η²")
            : is_within                                       ? "Cohen's dz"

@@ -4,11 +4,6 @@
 #include "report/table.h"
 #include "report/wording.h"
 
-static void append_share(GString *page, size_t part, size_t whole) {
-    ht_markup(page, "<td class=\"number\">%zu<small>%s</small></td>", part,
-              ht_percent((double)part / (double)whole).text);
-}
-
 static void append_condition(GString *page, const ht_overview *overview, size_t index,
                              bool has_frames) {
     const ht_report_input *input = overview->input;
@@ -29,9 +24,9 @@ static void append_condition(GString *page, const ht_overview *overview, size_t 
     }
     ht_html_condition_row(page, &overview->conditions[index]);
     if (has_frames)
-        append_share(page, lost, frames);
-    append_share(page, bridged, samples);
-    append_share(page, spikes, samples);
+        ht_html_share_cell(page, lost, frames);
+    ht_html_share_cell(page, bridged, samples);
+    ht_html_share_cell(page, spikes, samples);
     ht_html_spread_cell(page, durations, count);
     ht_markup(page, "</tr>\n");
 }

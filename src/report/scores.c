@@ -33,7 +33,7 @@ static void append_candidates(GString *page, const ht_overview *overview) {
               "always naming the largest condition would score. Bars run from 0 to 100%%, with a "
               "95%% interval over %ss. That is cautious, and can reach below chance when p is "
               "under 0.05.</p>\n",
-              evaluation->design == HT_DESIGN_ONE_GROUP ? "trial" : overview->group_noun);
+              ht_held_out_noun(overview));
     ht_html_table_open(page, "scores",
                        "<th>Model</th><th>Balanced accuracy</th><th>Accuracy</th>"
                        "<th class=\"number\">p alone</th><th class=\"number\">p corrected</th>");

@@ -44,8 +44,7 @@ static void append_condition(GString *page, const ht_overview *overview, size_t 
         return;
     ht_html_condition_row(page, &overview->conditions[condition]);
     for (int i = 0; i < COUNT_COLUMNS; i++)
-        ht_markup(page, "<td class=\"number\">%zu<small>%s</small></td>", with[i],
-                  ht_percent((double)with[i] / (double)trials).text);
+        ht_html_share_cell(page, with[i], trials);
     ht_html_number_cell(page, ht_fixed((double)corrections / (double)trials, 2).text);
     ht_html_spread_cell(page, distances, corrected);
     ht_markup(page, "</tr>\n");

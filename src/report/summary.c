@@ -16,15 +16,11 @@ ht_movement_summary ht_movement_summarise(const ht_motion *motion, const ht_segm
         summary.bridged_count += motion->status[i] == HT_SAMPLE_BRIDGED;
         summary.spike_count += motion->status[i] == HT_SAMPLE_SPIKE;
     }
-    const double *times = motion->time_seconds;
-    double start = times[segment->first], span = times[segment->last] - start;
+    double span = motion->time_seconds[segment->last] - motion->time_seconds[segment->first];
     size_t before = segment->first;
     for (int point = 0; point < HT_CURVE_POINTS; point++) {
-        double elapsed = span * point / (HT_CURVE_POINTS - 1);
-        while (before + 1 < segment->last && times[before + 1] - start < elapsed)
-            before++;
-        double step = times[before + 1] - times[before];
-        double share = step > 0 ? (elapsed - (times[before] - start)) / step : 0;
+        double share =
+            ht_segment_advance(motion, segment, span * point / (HT_CURVE_POINTS - 1), &before);
         for (int axis = 0; axis < motion->axes; axis++)
             summary.position[axis][point] = between(motion->position[axis], before, share);
         summary.speed[point] = between(motion->speed, before, share);

@@ -1,7 +1,7 @@
 #include "report/table.h"
 
 #include "core/order.h"
-#include "plot/markup.h"
+#include "report/wording.h"
 
 void ht_html_table_open(GString *page, const char *classes, const char *headings) {
     ht_markup(page, "<div class=\"scroll\"><table class=\"%s\">", classes);
@@ -39,6 +39,17 @@ void ht_html_condition_row(GString *page, const ht_condition *condition) {
 
 void ht_html_number_cell(GString *page, const char *number) {
     ht_markup(page, "<td class=\"number\">%s</td>", number);
+}
+
+void ht_html_share_cell(GString *page, size_t part, size_t whole) {
+    ht_markup(page, "<td class=\"number\">%zu<small>%s</small></td>", part,
+              ht_percent((double)part / (double)whole).text);
+}
+
+void ht_html_interval_cell(GString *page, double value, ht_bounds bounds, int decimals) {
+    ht_markup(page, "<td class=\"number\">%s<small>%s to %s</small></td>",
+              ht_fixed(value, decimals).text, ht_fixed(bounds.low, decimals).text,
+              ht_fixed(bounds.high, decimals).text);
 }
 
 void ht_html_bar_cell(GString *page, const ht_bar *bar) {

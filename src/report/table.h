@@ -25,6 +25,9 @@ bool ht_html_next_row(GString *page, const ht_long_table *table, size_t row);
 void ht_html_condition_row(GString *page, const ht_condition *condition);
 
 void ht_html_number_cell(GString *page, const char *number);
+/* The count, with its share below it. */
+void ht_html_share_cell(GString *page, size_t part, size_t whole);
+void ht_html_interval_cell(GString *page, double value, ht_bounds bounds, int decimals);
 /* The median, with the range below it. Reorders `values`. */
 void ht_html_spread_cell(GString *page, double *values, size_t count);
 void ht_html_bar_cell(GString *page, const ht_bar *bar);

@@ -1,7 +1,5 @@
 #include "report/wording.h"
 
-#include "kinematics/features.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -23,6 +21,24 @@ ht_numeral ht_p_value(double p_value) {
 ht_numeral ht_counted(size_t count, const char *noun) {
     ht_numeral result;
     g_snprintf(result.text, sizeof result.text, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+    return result;
+}
+
+ht_numeral ht_tested_units(const ht_effects *effects, int factor, bool *lacks_some) {
+    const ht_factor_effects *own = &effects->factors[factor];
+    size_t fewest = SIZE_MAX, most = 0;
+    for (size_t i = 0; i < effects->feature_count; i++)
+        if (own->effects[i].test.status == HT_TESTED) {
+            fewest = MIN(fewest, own->effects[i].test.units);
+            most = MAX(most, own->effects[i].test.units);
+        }
+    bool by_trial = own->means->kind == HT_FACTOR_ONE_PERSON;
+    *lacks_some = !by_trial && fewest < (size_t)effects->crossing.participant_count;
+    ht_numeral result = {""};
+    if (fewest < most)
+        g_snprintf(result.text, sizeof result.text, "%zu to ", fewest);
+    g_strlcat(result.text, ht_counted(most, by_trial ? "trial" : "participant").text,
+              sizeof result.text);
     return result;
 }
 

@@ -14,6 +14,10 @@ ht_numeral ht_p_value(double p_value);
 /* "1 trial", "2 trials", for a short regular noun. */
 ht_numeral ht_counted(size_t count, const char *noun);
 
+/* "12 participants" or "9 to 12 participants", over the factor's tests, of which there must be one.
+ * `lacks_some` tells whether any of them leaves a participant out. */
+ht_numeral ht_tested_units(const ht_effects *effects, int factor, bool *lacks_some);
+
 /* A user's name for something, in quotation marks, to stand in a sentence. The caller frees it. */
 char *ht_quoted(const char *name);
 

@@ -47,13 +47,9 @@ static void add_demands(demands *sum, double effect, const demands *part) {
     sum->carry = moved(sum->carry, part->carry, effect);
 }
 
-/* One statement for each draw: the order within an initialiser is the compiler's choice. */
 static vector vary_vector(ht_sim_variation *source, vector half_range, double deviation) {
-    vector drawn;
-    drawn.x = ht_sim_vary(source, -half_range.x, half_range.x, deviation);
-    drawn.y = ht_sim_vary(source, -half_range.y, half_range.y, deviation);
-    drawn.z = ht_sim_vary(source, -half_range.z, half_range.z, deviation);
-    return drawn;
+    return ht_sim_vary_place(source, (vector){0}, half_range,
+                             (vector){deviation, deviation, deviation});
 }
 
 static ht_sim_anatomy draw_anatomy(int seed, int participant) {

@@ -2,8 +2,8 @@
 #ifndef HT_SIMULATE_SPACE_H
 #define HT_SIMULATE_SPACE_H
 
-#include "core/random.h"
 #include "kinematics/vectors.h"
+#include "simulate/draws.h"
 
 /* A unit quaternion. */
 typedef struct {
@@ -41,6 +41,16 @@ static inline vector ht_sim_normal_vector(ht_random *random) {
     drawn.y = ht_random_normal(random);
     drawn.z = ht_random_normal(random);
     return drawn;
+}
+
+/* As ht_sim_vary, with a habit of up to `habit` to either side of `middle`. One statement for each
+ * draw: the order within an initialiser is the compiler's choice. */
+static inline vector ht_sim_vary_place(ht_sim_variation *source, vector middle, vector habit,
+                                       vector scatter) {
+    middle.x += ht_sim_vary(source, -habit.x, habit.x, scatter.x);
+    middle.y += ht_sim_vary(source, -habit.y, habit.y, scatter.y);
+    middle.z += ht_sim_vary(source, -habit.z, habit.z, scatter.z);
+    return middle;
 }
 
 #endif

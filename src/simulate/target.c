@@ -1,7 +1,6 @@
 /* A simulated study of choosing among moving targets. Spheres appear in a row 5 m ahead and come
  * nearer at 1.5 m/s. After a while the head turns, and the hand drifts, each toward a sphere: the
  * chosen one as often as the effect says, and otherwise any. Only the last reach is always true. */
-#include "core/file.h"
 #include "datasets/writer.h"
 #include "simulate/draws.h"
 #include "simulate/kind.h"
@@ -131,8 +130,7 @@ typedef struct {
     const ht_sim_job *job;
     const settings *given;
     double mirror; /* of z */
-    size_t done, count;
-    GString *trials, *planted;
+    trial *trials; /* filled as they are recorded */
 } recording;
 
 static void add_rounded(GString *csv, double value) {
@@ -177,57 +175,57 @@ static void add_samples(const recording *state, trial *drawn, GString *csv) {
     }
 }
 
-static void add_headers(const recording *state, GString *csv) {
-    g_string_append(csv, "participant,trial,t,head_x,head_y,head_z,head_qx,head_qy,head_qz,head_qw,"
-                         "hand_x,hand_y,hand_z");
-    g_string_append(state->trials, "participant,trial,chosen,selection_time");
-    for (int i = 1; i <= state->given->most; i++) {
-        g_string_append_printf(csv, ",target%d_x,target%d_y,target%d_z,target%d_radius", i, i, i,
-                               i);
-        g_string_append_printf(state->trials, ",target%d_radius", i);
+static void record_trial(const void *context, size_t index, GString *csv) {
+    const recording *state = context;
+    if (index == 0) {
+        g_string_append(csv, "participant,trial,t,head_x,head_y,head_z,head_qx,head_qy,head_qz,"
+                             "head_qw,hand_x,hand_y,hand_z");
+        for (int i = 1; i <= state->given->most; i++)
+            g_string_append_printf(csv, ",target%d_x,target%d_y,target%d_z,target%d_radius", i, i,
+                                   i, i);
+        g_string_append_c(csv, '\n');
     }
-    g_string_append_c(csv, '\n');
-    g_string_append_c(state->trials, '\n');
-    g_string_append(state->planted, "participant,trial,watched,approached,intent_time\n");
+    int each = state->given->trials;
+    ht_sim_trial_id id = {(int)index / each + 1, (int)index % each + 1};
+    state->trials[index] = draw_trial(state->given, state->job->work->seed, id);
+    add_samples(state, &state->trials[index], csv);
 }
 
-static bool record_next(void *context, GString *csv, G_GNUC_UNUSED ht_error *error) {
-    recording *state = context;
-    if (state->done == state->count)
-        return true;
-    if (state->done == 0)
-        add_headers(state, csv);
-    int index = (int)state->done++, each = state->given->trials;
-    trial drawn = draw_trial(state->given, state->job->work->seed,
-                             (ht_sim_trial_id){index / each + 1, index % each + 1});
-    add_samples(state, &drawn, csv);
-    ht_sim_add_id(state->trials, drawn.id);
-    ht_csv_numbers(state->trials, (double[]){drawn.chosen + 1, drawn.selection_seconds}, 2);
-    for (int i = 0; i < state->given->most; i++)
-        ht_csv_number(state->trials, i < drawn.count ? drawn.radii[i] : NAN);
-    ht_csv_end_row(state->trials);
-    ht_sim_add_id(state->planted, drawn.id);
-    ht_csv_numbers(state->planted,
-                   (double[]){drawn.watched + 1, drawn.approached + 1, drawn.intent_seconds}, 3);
-    ht_csv_end_row(state->planted);
-    ht_progress_step(state->job->progress, "simulating", state->done, state->count);
-    return true;
+static GString *trials_csv(const trial *trials, size_t count, int most) {
+    GString *csv = g_string_new("participant,trial,chosen,selection_time");
+    for (int i = 1; i <= most; i++)
+        g_string_append_printf(csv, ",target%d_radius", i);
+    g_string_append_c(csv, '\n');
+    for (const trial *drawn = trials; drawn < trials + count; drawn++) {
+        ht_sim_add_id(csv, drawn->id);
+        ht_csv_numbers(csv, (double[]){drawn->chosen + 1, drawn->selection_seconds}, 2);
+        for (int i = 0; i < most; i++)
+            ht_csv_number(csv, i < drawn->count ? drawn->radii[i] : NAN);
+        ht_csv_end_row(csv);
+    }
+    return csv;
+}
+
+static GString *planted_csv(const trial *trials, size_t count) {
+    GString *csv = g_string_new("participant,trial,watched,approached,intent_time\n");
+    for (const trial *drawn = trials; drawn < trials + count; drawn++) {
+        ht_sim_add_id(csv, drawn->id);
+        ht_csv_numbers(
+            csv, (double[]){drawn->watched + 1, drawn->approached + 1, drawn->intent_seconds}, 3);
+        ht_csv_end_row(csv);
+    }
+    return csv;
 }
 
 static bool write_study(const ht_sim_job *job, ht_error *error) {
     const settings *given = job->settings;
-    g_autoptr(GString) trials = g_string_new(NULL), planted = g_string_new(NULL);
-    recording state = {job,
-                       given,
-                       given->forward[0] == '+' ? -1 : 1,
-                       0,
-                       (size_t)given->participants * given->trials,
-                       trials,
-                       planted};
-    g_autofree char *path = g_build_filename(job->folder, "samples.csv", NULL);
-    if (!ht_file_write_parts(path, record_next, &state, error) ||
-        !ht_sim_output_write(job->folder, "planted.csv", g_steal_pointer(&planted), error) ||
-        !ht_sim_output_write(job->folder, "trials.csv", g_steal_pointer(&trials), error))
+    size_t count = (size_t)given->participants * given->trials;
+    g_autofree trial *trials = g_new0(trial, count);
+    recording state = {job, given, given->forward[0] == '+' ? -1 : 1, trials};
+    if (!ht_sim_output_stream(job, "samples.csv", count, record_trial, &state, error) ||
+        !ht_sim_output_write(job->folder, "planted.csv", planted_csv(trials, count), error) ||
+        !ht_sim_output_write(job->folder, "trials.csv", trials_csv(trials, count, given->most),
+                             error))
         return false;
     ht_progress_note(job->progress, "%s: a simulated study of moving targets", job->folder);
     return true;

@@ -19,26 +19,21 @@ static void draw_viewer(ht_sim_touch *touch, ht_sim_variation *source) {
     touch->yaw_change = ht_sim_vary(source, -6, 6, 2);
 }
 
-static vector vary_place(ht_sim_variation *source, vector middle, vector habit, vector scatter) {
-    middle.x += ht_sim_vary(source, -habit.x, habit.x, scatter.x);
-    middle.y += ht_sim_vary(source, -habit.y, habit.y, scatter.y);
-    middle.z += ht_sim_vary(source, -habit.z, habit.z, scatter.z);
-    return middle;
-}
-
 static void draw_path(ht_sim_touch *touch, ht_sim_variation *source, double pull, double slide) {
     const vector none = {0};
-    touch->start = vary_place(source, (vector){0.02, -0.05, 0.25 + touch->finger_radius},
-                              (vector){0.008, 0.004, 0.003}, (vector){0.003, 0.002, 0.002});
-    vector target = vary_place(source, (vector){0, 0.02, 0}, none, (vector){0.018, 0.014, 0});
+    touch->start = ht_sim_vary_place(source, (vector){0.02, -0.05, 0.25 + touch->finger_radius},
+                                     (vector){0.008, 0.004, 0.003}, (vector){0.003, 0.002, 0.002});
+    vector target =
+        ht_sim_vary_place(source, (vector){0, 0.02, 0}, none, (vector){0.018, 0.014, 0});
     touch->target = (vector){round(1000 * target.x) / 1000, round(1000 * target.y) / 1000, 0};
-    touch->touch = vary_place(source, moved(touch->target, (vector){0, slide, 0}, 1),
-                              (vector){0.0015, 0.0015, 0}, (vector){0.002, 0.002, 0});
+    touch->touch = ht_sim_vary_place(source, moved(touch->target, (vector){0, slide, 0}, 1),
+                                     (vector){0.0015, 0.0015, 0}, (vector){0.002, 0.002, 0});
     touch->touch.z = touch->finger_radius;
-    touch->bow = vary_place(source, (vector){0, 0.02, 0}, (vector){0.008, 0.007, 0},
-                            (vector){0.003, 0.003, 0});
-    touch->approach = vary_place(source, (vector){0, 0, -0.014}, (vector){0.001, 0.001, 0.003},
-                                 (vector){0.002, 0.002, 0.002});
+    touch->bow = ht_sim_vary_place(source, (vector){0, 0.02, 0}, (vector){0.008, 0.007, 0},
+                                   (vector){0.003, 0.003, 0});
+    touch->approach =
+        ht_sim_vary_place(source, (vector){0, 0, -0.014}, (vector){0.001, 0.001, 0.003},
+                          (vector){0.002, 0.002, 0.002});
     touch->approach.z = fmin(touch->approach.z, touch->finger_radius - pull);
 }
 

@@ -20,8 +20,9 @@ bool ht_size_parse(const char *text, int size[2]);
 /* In millimetres. Loads the plugin. */
 bool ht_board_make(const ht_board_settings *settings, ht_board *board, ht_error *error);
 
-/* One page of SVG, at true size. The caller frees it. */
 const ht_choice *ht_paper_choice(size_t index);
+
+/* One page of SVG, at true size. The caller frees it. */
 GString *ht_board_page(const ht_board_settings *settings, const char *paper, ht_error *error);
 
 typedef struct {

@@ -114,11 +114,10 @@ static double round_gain(double most) {
 }
 
 static void draw_camera(GString *svg, const ht_calibrated *result, int index) {
-    const ht_camera *camera = &result->calibration.cameras[index];
     ht_axis x = ht_axis_x(), y = ht_axis_y(true);
-    /* Without a size, the principal point is taken for the centre. */
-    double width = camera->width ? camera->width : 2 * camera->lens.cx;
-    double height = camera->width ? camera->height : 2 * camera->lens.cy;
+    double size[2];
+    ht_camera_picture(&result->calibration.cameras[index], size);
+    double width = size[0], height = size[1];
     x.low = y.low = 0, x.high = width, y.high = height;
     ht_axes_share_scale(&x, &y);
     double gain = round_gain(0.06 * width / fmax(tally_of(result, index).worst, 0.25));
