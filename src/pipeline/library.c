@@ -68,6 +68,8 @@ static void run_in_child(void *context, int socket) {
     const run_request *request = context;
     drop_signal_handlers();
     ht_process_follow_parent(socket);
+    /* Or a pipe or a port that the host closes would stay open until the run ends. */
+    ht_process_close_others(socket);
     ht_memory_keep_freed();
     uselocale(LC_GLOBAL_LOCALE);
     (void)setlocale(LC_ALL, "C");

@@ -1,8 +1,10 @@
 #include "tests/support/check.h"
 
+#include <fcntl.h>
 #include <handtrace/run.h>
 #include <jansson.h>
 #include <math.h>
+#include <unistd.h>
 
 static void write_file(const char *folder, const char *name, const char *text) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -59,9 +61,37 @@ static void options_win_over_the_settings_file_and_the_effect_is_found(void **st
     json_decref(record);
 }
 
+typedef struct {
+    int ends[2];
+    bool was_closed;
+} host_pipe;
+
+static void close_pipe(void *context, G_GNUC_UNUSED const char *stage, G_GNUC_UNUSED size_t done,
+                       G_GNUC_UNUSED size_t total) {
+    host_pipe *own = context;
+    if (own->ends[1] < 0)
+        return;
+    close(own->ends[1]);
+    own->ends[1] = -1;
+    own->was_closed = read(own->ends[0], &(char){0}, 1) == 0;
+    close(own->ends[0]);
+}
+
+static void a_pipe_that_the_host_closes_during_a_run_is_closed(void **state) {
+    write_study(*state);
+    g_autofree char *out = g_build_filename(*state, "out", NULL);
+    host_pipe own = {0};
+    assert_int_equal(pipe2(own.ends, O_NONBLOCK), 0);
+    ht_progress progress = {.step = close_pipe, .context = &own};
+    ht_error error;
+    assert_true(ht_run(*state, out, &(ht_run_option){"label", "target"}, 1, &progress, &error));
+    assert_true(own.was_closed);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(options_win_over_the_settings_file_and_the_effect_is_found),
+        scratch_test(a_pipe_that_the_host_closes_during_a_run_is_closed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
