@@ -1,9 +1,19 @@
 #include "predict/target.h"
 
+#include "core/spelling.h"
+
 #include <string.h>
 
 static const char *const KINDS[] = {"time", "distance", "position", "posture"};
 static const char COLUMN_PREFIX[] = "column:";
+
+const char *ht_grasp_target_meant(const char *text, char **columns) {
+    const char *kind = ht_nearest_word(text, KINDS, G_N_ELEMENTS(KINDS));
+    for (; kind && *columns; columns++)
+        if (ht_nearest_word(text, (const char *[]){kind, *columns}, 2) != kind)
+            return NULL;
+    return kind;
+}
 
 ht_grasp_target_kind ht_grasp_target_parse(const char *text, char ***columns) {
     for (size_t kind = 0; kind < G_N_ELEMENTS(KINDS); kind++)

@@ -30,6 +30,9 @@ typedef struct {
  * A column that is named as a target is asked for as column:NAME. */
 ht_grasp_target_kind ht_grasp_target_parse(const char *text, char ***columns);
 
+/* The measured target that `text` is a slip for, unless one of `columns` is nearer; else NULL. */
+const char *ht_grasp_target_meant(const char *text, char **columns);
+
 /* Copies `outputs`, names and all. */
 ht_grasp_target *ht_grasp_target_new(const char *name, const ht_grasp_output *outputs,
                                      size_t count);

@@ -176,6 +176,11 @@ def test_unusable_trials_are_left_out_with_reasons(trials, samples, tmp_path):
     assert "--target column:time" in train(study, tmp_path / "m", "time", *QUICK).stderr
 
 
+@pytest.mark.parametrize("typed, meant", [("tiem", "time"), ("side", "size")])
+def test_a_mistyped_target_gets_the_nearest_measure_or_column(study, tmp_path, typed, meant):
+    assert f"did you mean '{meant}'?" in train(study, tmp_path / "m", typed, expect=1).stderr
+
+
 def test_a_model_that_is_no_better_than_its_baseline_says_so(study, trials, samples, tmp_path):
     """Each participant has a class of their own, which the other can never teach."""
     table = [{**trial, "who": trial["participant"]} for trial in trials]

@@ -38,6 +38,10 @@ static bool find_labels(loading *job, ht_error *error) {
     ht_grasp_reaches *reaches = &job->loaded->reaches;
     for (size_t i = 0; names[i]; i++) {
         if (!ht_header_require(header, names[i], &job->label_columns[i], error)) {
+            const char *meant = ht_grasp_target_meant(target, header->names);
+            if (meant)
+                ht_error_set(error, HT_ERROR_INPUT, "'%s' is none of these; did you mean '%s'?",
+                             target, meant);
             ht_error_prefix(error, "--target is time, distance, position, posture or a column");
             return false;
         }
