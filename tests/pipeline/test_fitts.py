@@ -108,6 +108,8 @@ def test_outliers_and_holes_are_listed(run, table):
     assert_same(table("throughput"), fitts_peer.throughput(log[4:]))
     assert "include 2 outliers" in run(log, "--keep-outliers")
     assert_same(table("throughput"), fitts_peer.throughput(log.drop([2, 3])))
+    run(log.rename(columns={"participant": "subject"}))
+    assert list(table("left-out").participant) == list(log.participant[:4])
 
 
 def test_a_continuous_distance_is_classed_without_bias(run, table):

@@ -55,7 +55,7 @@ static json_t *make_record(const ht_fitts_report *report, const char *input, con
                      HT_LENGTH_UNIT, ht_text_record(report->place_unit));
 }
 
-static bool write_results(const ht_fitts_report *report, const ht_table *table,
+static bool write_results(const ht_fitts_report *report, const ht_table *table, int participant,
                           const char *out_folder, const ht_settings *settings,
                           const ht_progress *progress, char **answer, ht_error *error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -73,7 +73,7 @@ static bool write_results(const ht_fitts_report *report, const ht_table *table,
     g_autoptr(json_t) record = make_record(report, input, text);
     ht_exports exports = {&settings->exports, output, names, progress, report->simulated, NULL};
     if (!ht_output_write(output->draft, HT_REPORT_NAME, g_string_new(page->str), error) ||
-        !ht_fitts_tables_write(report, table, output->draft, error) ||
+        !ht_fitts_tables_write(report, table, participant, output->draft, error) ||
         !ht_exports_write(&exports, page->str, methods_line, error) ||
         !ht_output_commit(output, names, record, error))
         return false;
@@ -124,5 +124,6 @@ bool ht_fit_fitts(const char *input, const char *out_folder, const ht_settings *
         .settings = groups.list,
     };
     return check_found(fitts, input, error) &&
-           write_results(&report, table, out_folder, settings, progress, answer, error);
+           write_results(&report, table, columns.participant, out_folder, settings, progress,
+                         answer, error);
 }

@@ -108,7 +108,7 @@ void ht_fitts_tables_name(GPtrArray *names) {
     g_ptr_array_add(names, (char *)LEFT_OUT_NAME);
 }
 
-static GString *left_out_table(const ht_fitts *fitts, const ht_table *source) {
+static GString *left_out_table(const ht_fitts *fitts, const ht_table *source, int participant) {
     g_autofree const char **reasons = g_new0(const char *, source->rows);
     for (guint i = 0; i < fitts->trials->len; i++) {
         const ht_fitts_trial *trial = &g_array_index(fitts->trials, ht_fitts_trial, i);
@@ -119,7 +119,7 @@ static GString *left_out_table(const ht_fitts *fitts, const ht_table *source) {
         if (!reasons[row])
             continue;
         ht_csv_number(csv, (double)ht_table_line(source, row));
-        ht_csv_text(csv, ht_table_cell(source, row, ht_header_find(source->header, "participant")));
+        ht_csv_text(csv, ht_table_cell(source, row, participant));
         ht_csv_text(csv, ht_table_cell(source, row, ht_header_find(source->header, "trial")));
         ht_csv_text(csv, reasons[row]);
         ht_csv_end_row(csv);
@@ -127,7 +127,7 @@ static GString *left_out_table(const ht_fitts *fitts, const ht_table *source) {
     return csv;
 }
 
-bool ht_fitts_tables_write(const ht_fitts_report *report, const ht_table *source,
+bool ht_fitts_tables_write(const ht_fitts_report *report, const ht_table *source, int participant,
                            const char *folder, ht_error *error) {
     const ht_fitts *fitts = report->fitts;
     for (size_t i = 0; i < G_N_ELEMENTS(TABLES); i++) {
@@ -138,5 +138,6 @@ bool ht_fitts_tables_write(const ht_fitts_report *report, const ht_table *source
         if (!ht_output_write(folder, TABLES[i].name, csv, error))
             return false;
     }
-    return ht_output_write(folder, LEFT_OUT_NAME, left_out_table(fitts, source), error);
+    return ht_output_write(folder, LEFT_OUT_NAME, left_out_table(fitts, source, participant),
+                           error);
 }
