@@ -84,3 +84,8 @@ bool ht_file_is_same(const char *first, const char *second) {
     return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
            a.st_ino == b.st_ino;
 }
+
+bool ht_file_check_output(const char *output, const char *input, ht_error *error) {
+    return !output || !input || !ht_file_is_same(output, input) ||
+           ht_fail_usage(error, "%s is an input; give -o another name", output);
+}

@@ -25,4 +25,7 @@ bool ht_folder_make(const char *path, ht_error *error);
 /* Whether both names lead to one existing file, so that an output would replace an input. */
 bool ht_file_is_same(const char *first, const char *second);
 
+/* Fails if it would. Either may be NULL. */
+bool ht_file_check_output(const char *output, const char *input, ht_error *error);
+
 #endif

@@ -217,7 +217,7 @@ static bool names_file(const ht_study *study, int column, const char *path) {
     return false;
 }
 
-bool ht_study_holds(const ht_study *study, const char *path) {
+static bool holds(const ht_study *study, const char *path) {
     const char *tables[] = {study->files->trials, study->files->samples, study->files->settings,
                             study->files->unread_workbook, study->files->corrections};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
@@ -227,4 +227,9 @@ bool ht_study_holds(const ht_study *study, const char *path) {
         if (names_file(study, column, path))
             return true;
     return false;
+}
+
+bool ht_study_check_output(const ht_study *study, const char *output, ht_error *error) {
+    return !output || !holds(study, output) ||
+           ht_fail_usage(error, "%s is part of the study; give -o another name", output);
 }

@@ -37,7 +37,7 @@ bool ht_study_read_views(ht_study *study, int most, ht_error *error);
 void ht_study_free(ht_study *study);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_study, ht_study_free)
 
-/* Whether `path` leads to one of the study's own files. */
-bool ht_study_holds(const ht_study *study, const char *path);
+/* Fails if `output`, which may be NULL, leads to one of the study's own files. */
+bool ht_study_check_output(const ht_study *study, const char *output, ht_error *error);
 
 #endif

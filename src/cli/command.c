@@ -114,8 +114,7 @@ static bool check_input_count(const cli_call *call, const ht_option_group *group
 }
 
 bool cli_check_output(const cli_call *call, const char *path, ht_error *error) {
-    return !path || !call->output || !ht_file_is_same(path, call->output) ||
-           ht_fail_usage(error, "%s is an input; give -o another name", call->output);
+    return ht_file_check_output(call->output, path, error);
 }
 
 static bool take_arguments(cli_call *call, const ht_option_group *groups, ht_error *error) {

@@ -6,10 +6,8 @@
 static bool write_endurance(const cli_call *call, const ht_settings *settings, ht_error *error) {
     g_autoptr(ht_study) study =
         ht_arm_study_read(call->input, settings->endurance.arm, call->progress, error);
-    if (!study)
+    if (!study || !ht_study_check_output(study, call->output, error))
         return false;
-    if (call->output && ht_study_holds(study, call->output))
-        return ht_fail_usage(error, "%s is part of the study; give -o another name", call->output);
     size_t unmeasured = 0;
     g_autoptr(GString) table =
         ht_endurance_table(study, settings, call->progress, &unmeasured, error);

@@ -14,10 +14,8 @@ static bool write_table(const cli_call *call, const ht_table *trials, const GArr
 static bool write_features(const cli_call *call, ht_settings *settings, ht_error *error) {
     g_autoptr(ht_study) study =
         ht_study_read(call->input, ht_joints_foremost(settings->joint), call->progress, error);
-    if (!study)
+    if (!study || !ht_study_check_output(study, call->output, error))
         return false;
-    if (call->output && ht_study_holds(study, call->output))
-        return ht_fail_usage(error, "%s is part of the study; give -o another name", call->output);
     g_autoptr(GArray) outcomes = ht_study_plan(study, settings, call->progress, error);
     if (!outcomes || !ht_study_measure(study, settings, NULL, call->progress, outcomes, error))
         return false;

@@ -3,7 +3,7 @@
 #define HT_CLI_MODELS_H
 
 #include "cli/command.h"
-#include "pipeline/grasp/stream.h"
+#include "pipeline/output/live_rows.h"
 
 /* Prints and frees `account`, if there is one, and gives the exit code. */
 int cli_conclude_training(const cli_call *call, bool done, char *account, const ht_error *error);

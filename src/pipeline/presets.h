@@ -1,5 +1,4 @@
-/* Named sets of ordinary options. docs/papers.md gives the source of
- * each value. */
+/* Named sets of ordinary options. docs/papers.md gives the source of each value. */
 #ifndef HT_PIPELINE_PRESETS_H
 #define HT_PIPELINE_PRESETS_H
 

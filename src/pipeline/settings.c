@@ -1,10 +1,9 @@
 #include "pipeline/settings.h"
 
-#include "pipeline/clips/clip_edits.h"
-
 #include "datasets/folder.h"
 #include "datasets/trials.h"
 #include "kinematics/vertical.h"
+#include "pipeline/clips/clip_edits.h"
 #include "pipeline/output/output.h"
 #include "pipeline/presets.h"
 #include "pipeline/tracking/workers.h"

@@ -64,7 +64,7 @@ static void timestamps_lie_relative_to_the_table(void **state) {
     g_autofree char *expected = g_build_filename(*state, "times", "a.txt", NULL);
     assert_string_equal(study->trials[0].timestamps_path, expected);
     assert_null(study->trials[1].timestamps_path);
-    assert_true(ht_study_holds(study, expected));
+    assert_false(ht_study_check_output(study, expected, &error));
 }
 
 int main(void) {

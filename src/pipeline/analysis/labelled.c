@@ -1,6 +1,5 @@
 #include "pipeline/analysis/labelled.h"
 
-#include "datasets/cell.h"
 #include "datasets/levels.h"
 #include "datasets/trials.h"
 #include "pipeline/analysis/inputs.h"

@@ -1,4 +1,4 @@
-/* From a table to what the classifiers take: which columns and rows, and the classes. */
+/* From a table to what the classifiers take: which rows, their classes and their inputs. */
 #ifndef HT_PIPELINE_ANALYSIS_LABELLED_H
 #define HT_PIPELINE_ANALYSIS_LABELLED_H
 

@@ -65,12 +65,6 @@ static char *find_table(const ht_saved_model *saved, const char *input) {
     return are_results ? g_steal_pointer(&table) : NULL;
 }
 
-static bool check_output(const job *work, const char *input, ht_error *error) {
-    const char *output = work->request->output;
-    return !output || !ht_file_is_same(output, input) ||
-           ht_fail_usage(error, "%s is an input; give -o another name", output);
-}
-
 static bool check_supplied(const job *work, const json_t *supplied, ht_error *error) {
     bool uses_reaction_time = false;
     for (size_t input = 0; input < work->saved->input_count; input++)
@@ -122,7 +116,8 @@ static bool predict_table(const job *work, const char *path, ht_error *error) {
                        "give predict the study",
                        path, work->saved->model->title);
     ht_settings settings = ht_settings_defaults();
-    if (!check_output(work, path, error) || !request->override(request->context, &settings, error))
+    if (!ht_file_check_output(request->output, path, error) ||
+        !request->override(request->context, &settings, error))
         return false;
     g_autofree const char **expected = expected_names(work->saved);
     g_autoptr(ht_table) table = ht_table_read(path, expected, error);
@@ -195,9 +190,8 @@ static ht_study *open_study(const job *work, const char *own_joint, ht_settings 
 /* Finds before any tracking what would fail after it. */
 static bool check_study(const job *work, const ht_study *study, const ht_settings *settings,
                         ht_error *error) {
-    const char *output = work->request->output;
-    if (output && ht_study_holds(study, output))
-        return ht_fail_usage(error, "%s is part of the study; give -o another name", output);
+    if (!ht_study_check_output(study, work->request->output, error))
+        return false;
     for (size_t input = 0; input < work->saved->input_count; input++) {
         const char *name = work->saved->input_names[input];
         if (!ht_feature_find(name, ht_feature_count(&settings->features)) &&
@@ -301,7 +295,7 @@ bool ht_predict(const ht_predict_request *request, GString **csv, ht_error *erro
                        request->model, HT_MODEL_NAME);
     g_autoptr(ht_saved_model) saved = ht_saved_model_read(path, error);
     job work = {request, path, saved, .csv = csv};
-    if (!saved || !check_output(&work, path, error))
+    if (!saved || !ht_file_check_output(request->output, path, error))
         return false;
     ht_error cause;
     if (!ht_origin_settings(saved->origin, &work.trained, &cause))

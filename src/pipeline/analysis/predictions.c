@@ -2,7 +2,6 @@
 
 #include "datasets/writer.h"
 #include "pipeline/analysis/feature_columns.h"
-#include "pipeline/analysis/labelled.h"
 
 #include <math.h>
 

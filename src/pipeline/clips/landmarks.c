@@ -2,7 +2,8 @@
 
 #include "datasets/samples.h"
 #include "datasets/writer.h"
-#include "pipeline/clips/clip.h"
+#include "pipeline/clips/cadence.h"
+#include "pipeline/clips/tracked.h"
 
 typedef struct {
     int64_t frame;

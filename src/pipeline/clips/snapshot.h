@@ -2,7 +2,8 @@
 #ifndef HT_PIPELINE_CLIPS_SNAPSHOT_H
 #define HT_PIPELINE_CLIPS_SNAPSHOT_H
 
-#include "pipeline/clips/clip.h"
+#include "pipeline/clips/tracked.h"
+#include "report/start.h"
 
 /* At the first frame from `given_frame` on that shows the analysed point; NULL if there is none.
  * Takes no picture if `source` is NULL. The caller frees the record. */

@@ -4,7 +4,6 @@
 #include "pipeline/effort/fitts_trials.h"
 #include "pipeline/output/exports.h"
 #include "pipeline/trials/length_unit.h"
-#include "pipeline/trials/records.h"
 
 enum {
     MOST_GROUPS = 100
@@ -67,14 +66,12 @@ static bool write_results(const ht_fitts_report *report, const ht_table *table, 
         return false;
     g_autoptr(GString) page = ht_fitts_page(report);
     g_autofree char *methods = ht_fitts_methods(report);
-    g_autofree char *methods_line = g_strconcat(methods, "\n", NULL);
     g_autoptr(GArray) statements = ht_fitts_answer(report);
     g_autofree char *text = ht_statements_text(statements);
     g_autoptr(json_t) record = make_record(report, input, text);
     ht_exports exports = {&settings->exports, output, names, progress, report->simulated, NULL};
-    if (!ht_output_write(output->draft, HT_REPORT_NAME, g_string_new(page->str), error) ||
-        !ht_fitts_tables_write(report, table, participant, output->draft, error) ||
-        !ht_exports_write(&exports, page->str, methods_line, error) ||
+    if (!ht_fitts_tables_write(report, table, participant, output->draft, error) ||
+        !ht_exports_write(&exports, page, methods, error) ||
         !ht_output_commit(output, names, record, error))
         return false;
     *answer = g_steal_pointer(&text);

@@ -4,7 +4,6 @@
 #include "datasets/trials.h"
 #include "kinematics/vectors.h"
 #include "pipeline/effort/fitts_checks.h"
-#include "pipeline/trials/length_unit.h"
 
 typedef struct {
     const ht_table *table;

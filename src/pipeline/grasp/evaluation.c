@@ -1,6 +1,5 @@
 #include "pipeline/grasp/evaluation.h"
 
-#include "core/file.h"
 #include "pipeline/grasp/reaches.h"
 #include "pipeline/grasp/tables.h"
 #include "pipeline/output/exports.h"
@@ -69,10 +68,7 @@ static bool write_report(evaluation_job *job, char **answer, ht_error *error) {
                           job->progress,          report.simulated, HT_GRASP_PREDICTIONS_NAME};
     g_autoptr(GString) page = ht_grasp_page(&report);
     g_autofree char *methods = ht_grasp_methods(&report);
-    g_autofree char *methods_line = g_strconcat(methods, "\n", NULL);
-    g_autofree char *page_path = g_build_filename(job->output->draft, HT_REPORT_NAME, NULL);
-    if (!ht_file_write(page_path, page, error) ||
-        !ht_exports_write(&exports, page->str, methods_line, error))
+    if (!ht_exports_write(&exports, page, methods, error))
         return false;
     g_autoptr(GArray) statements = ht_grasp_answer(&report);
     *answer = ht_statements_text(statements);

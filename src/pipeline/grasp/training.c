@@ -13,9 +13,7 @@ static int *all_indices(const ht_grasp_examples *examples) {
 }
 
 static bool check_output(const ht_study_reaches *loaded, const char *output, ht_error *error) {
-    if (ht_study_holds(loaded->study, output))
-        return ht_fail_usage(error, "%s is part of the study; give -o another name", output);
-    return ht_file_prepare(output, error);
+    return ht_study_check_output(loaded->study, output, error) && ht_file_prepare(output, error);
 }
 
 static void tell_verdict(const ht_grasp_model *model, const ht_grasp_verdict *verdict,

@@ -2,6 +2,7 @@
  * a time. Cells are copied as text. A recording that was cut gives the rows of its pieces. */
 #include "pipeline/measuring/gather.h"
 
+#include "core/file.h"
 #include "datasets/reader.h"
 #include "datasets/writer.h"
 #include "pipeline/output/output.h"

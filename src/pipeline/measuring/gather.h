@@ -2,7 +2,6 @@
 #ifndef HT_PIPELINE_MEASURING_GATHER_H
 #define HT_PIPELINE_MEASURING_GATHER_H
 
-#include "core/file.h"
 #include "pipeline/measuring/plan.h"
 
 /* Takes the trials whose clips were tracked to their end, in the table's order. Writes nothing if

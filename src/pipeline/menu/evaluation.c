@@ -1,4 +1,3 @@
-#include "core/file.h"
 #include "datasets/writer.h"
 #include "pipeline/menu/jobs.h"
 #include "pipeline/output/exports.h"
@@ -127,9 +126,7 @@ static bool write_results(const ht_menu_report *report, const ht_exports *export
             return false;
     g_autoptr(GString) page = ht_menu_page(report);
     g_autofree char *methods = ht_menu_methods(report);
-    g_autofree char *line = g_strconcat(methods, "\n", NULL);
-    return ht_output_write(draft, HT_REPORT_NAME, g_string_new(page->str), error) &&
-           ht_exports_write(exports, page->str, line, error);
+    return ht_exports_write(exports, page, methods, error);
 }
 
 bool ht_evaluate_menus(const char *input, const char *out, const ht_settings *settings,

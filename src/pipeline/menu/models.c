@@ -19,23 +19,16 @@ const ht_option ht_menu_question_options[] = {
     {0},
 };
 
-static bool check_not_input(const char *output, const GPtrArray *inputs, ht_error *error) {
-    for (guint i = 0; i < inputs->len; i++)
-        if (inputs->pdata[i] && ht_file_is_same(output, inputs->pdata[i]))
-            return ht_fail_usage(error, "%s is an input; give -o another name", output);
-    return true;
-}
-
 bool ht_train_menus(const char *input, const char *out, const ht_settings *settings,
                     const ht_progress *progress, char **answer, ht_error *error) {
     g_autoptr(ht_menu_log) log = ht_menu_log_read(input, &settings->menu, progress, error);
     if (!log)
         return false;
     g_ptr_array_add(log->files, g_build_filename(log->folder, "study.ini", NULL));
-    g_autoptr(ht_menu_model) model =
-        check_not_input(out, log->files, error)
-            ? ht_menu_train(log, &settings->menu, &settings->work, error)
-            : NULL;
+    for (guint i = 0; i < log->files->len; i++)
+        if (!ht_file_check_output(out, log->files->pdata[i], error))
+            return false;
+    g_autoptr(ht_menu_model) model = ht_menu_train(log, &settings->menu, &settings->work, error);
     if (!model)
         return false;
     model->simulated = settings->simulated;

@@ -3,7 +3,6 @@
 #include "core/file.h"
 #include "core/plugin.h"
 #include "datasets/binder.h"
-#include "pipeline/output/output.h"
 #include "report/figures/figures.h"
 #include "report/figures/rsvg/plugin.h"
 
@@ -151,14 +150,18 @@ static bool add_figures(const ht_exports *exports, GArray *files, const char *pa
     return true;
 }
 
-bool ht_exports_write(const ht_exports *exports, const char *page, const char *methods,
+bool ht_exports_write(const ht_exports *exports, const GString *page, const char *methods,
                       ht_error *error) {
+    g_autofree char *report = g_build_filename(exports->output->draft, HT_REPORT_NAME, NULL);
+    if (!ht_file_write(report, page, error))
+        return false;
     g_autoptr(GArray) files = g_array_new(false, false, sizeof(export));
     g_array_set_clear_func(files, clear_export);
-    add(exports, files, "methods.txt", g_string_new(methods));
+    add(exports, files, "methods.txt",
+        g_string_append(g_string_new(methods), g_str_has_suffix(methods, "\n") ? "" : "\n"));
     if ((strcmp(exports->settings->workbook, "never") != 0 &&
          !add_workbook(exports, files, error)) ||
-        (exports->settings->figure_formats && !add_figures(exports, files, page, error)))
+        (exports->settings->figure_formats && !add_figures(exports, files, page->str, error)))
         return false;
     for (guint i = 0; i < files->len; i++) {
         const export *file = &g_array_index(files, export, i);

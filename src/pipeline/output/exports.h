@@ -1,4 +1,4 @@
-/* The results in the forms that a paper needs: methods.txt, results.xlsx and figures/. */
+/* The report, and the results as a paper needs them: methods.txt, results.xlsx and figures/. */
 #ifndef HT_PIPELINE_OUTPUT_EXPORTS_H
 #define HT_PIPELINE_OUTPUT_EXPORTS_H
 
@@ -22,9 +22,9 @@ typedef struct {
     const char *long_table; /* one that stays out of the workbook, or NULL */
 } ht_exports;
 
-/* The workbook takes the tables among `file_names`, and the figures come from `page`. A file that
- * is not ours is never replaced: that export is skipped, with a note. */
-bool ht_exports_write(const ht_exports *exports, const char *page, const char *methods,
+/* Writes `page` as the report, and takes the figures from it. The workbook takes the tables among
+ * `file_names`. A file that is not ours is never replaced: that export is skipped, with a note. */
+bool ht_exports_write(const ht_exports *exports, const GString *page, const char *methods,
                       ht_error *error);
 
 #endif

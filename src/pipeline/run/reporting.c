@@ -1,5 +1,4 @@
 /* From the results of a job to the input of its report. */
-#include "core/file.h"
 #include "pipeline/analysis/feature_columns.h"
 #include "pipeline/run/files.h"
 #include "pipeline/trials/length_unit.h"
@@ -87,8 +86,7 @@ bool ht_results_write_report(ht_results *results, const ht_exports *exports, cha
     };
     g_autoptr(GString) page = ht_report_page(&input);
     g_autofree char *methods = ht_report_methods(&input);
-    g_autofree char *path = g_build_filename(exports->output->draft, HT_REPORT_NAME, NULL);
-    if (!ht_file_write(path, page, error) || !ht_exports_write(exports, page->str, methods, error))
+    if (!ht_exports_write(exports, page, methods, error))
         return false;
     *answer = ht_report_answer(&input);
     return true;

@@ -36,9 +36,8 @@ static bool write_results(const ht_aim_study *loaded, const ht_aim_report *repor
                              table->make(report->assessment, loaded->study->trials), error))
             return false;
     g_autoptr(GString) page = ht_aim_page(report);
-    g_autofree char *methods = ht_aim_methods(report), *line = g_strconcat(methods, "\n", NULL);
-    return ht_output_write(draft, HT_REPORT_NAME, g_string_new(page->str), error) &&
-           ht_exports_write(exports, page->str, line, error);
+    g_autofree char *methods = ht_aim_methods(report);
+    return ht_exports_write(exports, page, methods, error);
 }
 
 static json_t *make_record(const ht_aim_study *loaded, const ht_aim_report *report,
@@ -92,10 +91,9 @@ bool ht_evaluate_targets(const char *input, const char *out_folder, const ht_set
 bool ht_train_targets(const char *input, const char *model_path, const ht_settings *settings,
                       const ht_progress *progress, char **answer, ht_error *error) {
     g_autoptr(ht_aim_study) loaded = ht_aim_study_load(input, settings, progress, error);
-    if (loaded && ht_study_holds(loaded->study, model_path))
-        return ht_fail_usage(error, "%s is part of the study; give -o another name", model_path);
-    g_autoptr(ht_aim_assessment) assessment =
-        loaded ? assess(loaded, false, progress, error) : NULL;
+    if (!loaded || !ht_study_check_output(loaded->study, model_path, error))
+        return false;
+    g_autoptr(ht_aim_assessment) assessment = assess(loaded, false, progress, error);
     if (!assessment)
         return false;
     g_autoptr(ht_target_model) model = ht_aim_model_fit(assessment, settings->simulated);

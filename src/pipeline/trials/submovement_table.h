@@ -5,8 +5,8 @@
 
 #define HT_SUBMOVEMENTS_NAME "submovements.csv"
 
-/* A row for each piece of each movement that was decomposed. The caller frees it. */
-/* `length_unit` is the last column, unless it is NULL. */
+/* A row for each piece of each movement that was decomposed. The caller frees it.
+ * `length_unit` is the last column, unless it is NULL. */
 GString *ht_submovement_table(const GArray *outcomes, const char *length_unit);
 
 #endif
