@@ -15,7 +15,9 @@ void ht_html_table_close(GString *page) {
 }
 
 bool ht_html_next_row(GString *page, const ht_long_table *table, size_t row) {
-    bool folds_here = row == table->shown && row < table->rows;
+    /* One last row takes no more room than the line that would hide it. */
+    bool folds = table->shown + (table->shown > 0) < table->rows;
+    bool folds_here = folds && row == table->shown;
     if (folds_here && row > 0)
         ht_html_table_close(page);
     if (folds_here)
@@ -26,7 +28,7 @@ bool ht_html_next_row(GString *page, const ht_long_table *table, size_t row) {
     if (row < table->rows)
         return true;
     ht_html_table_close(page);
-    if (table->shown < table->rows)
+    if (folds)
         ht_markup(page, "</details>\n");
     return false;
 }

@@ -139,7 +139,7 @@ def test_a_model_at_chance_says_so(tmp_path):
     path = write_table(tmp_path / "t.csv", rows)
     handtrace("classify", path, "-o", tmp_path / "out", "--label", "side", *QUICK)
     result = handtrace("predict", tmp_path / "out", path)
-    assert "no better than chance" in result.stderr and rows_of(result.stdout)[0]["line"] == "2"
+    assert "not shown to beat chance" in result.stderr and rows_of(result.stdout)[0]["line"] == "2"
 
 
 def test_inputs_are_never_overwritten(study, out):

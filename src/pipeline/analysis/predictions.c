@@ -77,7 +77,8 @@ static void note_score(const job *work) {
         ht_progress_note(work->progress,
                          "this model %s (balanced accuracy %.0f%% on held-out trials, chance "
                          "%.0f%%), so its predictions may mean nothing",
-                         was_tested ? "was no better than chance" : "was not tested against chance",
+                         was_tested ? "was not shown to beat chance"
+                                    : "was not tested against chance",
                          100 * saved->balanced_accuracy, 100 * saved->chance);
 }
 
