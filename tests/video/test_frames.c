@@ -1,6 +1,9 @@
 /* Frame N is ffmpeg's frame N, however it is reached, and whatever has happened to the file. */
 #include "clips.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 enum {
     WIDTH = 96,
     HEIGHT = 64,
@@ -192,6 +195,29 @@ static void frames_past_damage_keep_their_numbers(void **state) {
     check_frame(source, frame, 53, truth);
 }
 
+static void do_nothing(G_GNUC_UNUSED void *task, G_GNUC_UNUSED void *context) {
+}
+
+/* ht_run forks a program that may have used GLib's pools. Their idle threads do not come along. */
+static void threads_decode_in_a_forked_child(void **state) {
+    g_thread_pool_free(g_thread_pool_new(do_nothing, NULL, 2, TRUE, NULL), FALSE, TRUE);
+    do
+        g_usleep(20000);
+    while (g_thread_pool_get_num_unused_threads() == 0);
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(20);
+        ht_frame_source *source = clip_open(*state, "mjpeg.avi", 2);
+        ht_frame *frame = NULL;
+        ht_error error;
+        _exit(!source->seek(source, 9, &error) || !source->next(source, &frame, &error));
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    g_thread_pool_stop_unused_threads();
+    assert_int_equal(status, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(seeking_and_reading_on_agree),
@@ -199,6 +225,7 @@ int main(void) {
         cmocka_unit_test(lost_bytes_never_pass_for_frames),
         cmocka_unit_test(scattered_errors_are_survived),
         cmocka_unit_test(frames_past_damage_keep_their_numbers),
+        cmocka_unit_test(threads_decode_in_a_forked_child),
     };
     return cmocka_run_group_tests(tests, make_clips, scratch_folder_teardown);
 }

@@ -5,7 +5,7 @@ import json
 import cv2
 import numpy as np
 import pytest
-from program import handtrace
+from program import ffmpeg, handtrace
 
 
 def jpeg_of(picture, optimise):
@@ -35,6 +35,29 @@ def test_zeros_of_flat_areas_and_padding_are_no_damage(tmp_path):
     assert bytes(512) in flat
     frames = [flat, plain[:-2] + bytes(512) + plain[-2:], flat + bytes(512), plain]
     assert json.loads(probe_stream(tmp_path / "a.mjpeg", frames, 1).stdout)["frames"] == 4
+
+
+def test_frames_may_lean_on_the_tables_of_earlier_ones(tmp_path):
+    noise = np.random.default_rng(3).integers(0, 256, (120, 160), np.uint8)
+    scene, frames = cv2.resize(noise, None, fx=4, fy=4), []
+    for i in range(40):
+        quality = [cv2.IMWRITE_JPEG_QUALITY, 90 if i // 10 % 2 else 40]
+        frames.append(cv2.imencode(".jpg", np.roll(scene, i, 1), quality)[1].tobytes())
+
+    def without_table(jpeg):
+        at = jpeg.index(b"\xff\xdb\x00\x43")
+        return jpeg[:at] + jpeg[at + 2 + 0x43 :]
+
+    def track(stream, threads):
+        (tmp_path / "a.mjpeg").write_bytes(b"".join(stream))
+        # A bare stream states no size, and so is never decoded on threads.
+        ffmpeg("-f", "mjpeg", "-i", tmp_path / "a.mjpeg", "-c", "copy", tmp_path / "a.avi")
+        options = ["--point=80,70", "--threads", threads, "-o", tmp_path / "a.csv"]
+        handtrace("track", tmp_path / "a.avi", *options)
+        return (tmp_path / "a.csv").read_text()
+
+    abridged = [without_table(jpeg) if i % 10 else jpeg for i, jpeg in enumerate(frames)]
+    assert track(abridged, 3) == track(abridged, 1) == track(frames, 3)
 
 
 def test_a_changed_bit_in_a_png_is_damage(tmp_path):

@@ -45,13 +45,8 @@ static AVCodecContext *new_codec(ht_decoder *decoder) {
                          &decoder->damage_reported);
 }
 
-static void close_codec(ht_decoder *decoder) {
-    g_clear_pointer(&decoder->bank, ht_bank_free);
-    avcodec_free_context(&decoder->codec);
-}
-
 static bool open_codec(ht_decoder *decoder) {
-    close_codec(decoder);
+    avcodec_free_context(&decoder->codec);
     decoder->codec = new_codec(decoder);
     return decoder->codec;
 }
@@ -236,7 +231,10 @@ static bool start_again(ht_decoder *decoder, int frame) {
     int end_packet = decoder->end_packet;
     if (decoder->threads > 1) {
         decoder->threads = 1;
-        if (!open_codec(decoder))
+        /* Beside a bank, the codec has no threads, and keeps the first picture's tables. */
+        if (decoder->bank)
+            g_clear_pointer(&decoder->bank, ht_bank_free);
+        else if (!open_codec(decoder))
             return false;
         key = by_count ? decoder->start_key : key;
     } else if (decoder->start_key > 0 && decoder->last_frame == HT_NOT_SHOWN) {
@@ -306,7 +304,8 @@ void ht_decoder_free(ht_decoder *decoder) {
         return;
     av_frame_free(&decoder->first_picture);
     av_packet_free(&decoder->packet);
-    close_codec(decoder);
+    ht_bank_free(decoder->bank);
+    avcodec_free_context(&decoder->codec);
     avcodec_parameters_free(&decoder->parameters);
     g_free(decoder);
 }
