@@ -1,19 +1,8 @@
 #include "classifiers/libsvm.h"
 
-#include <string.h>
-#include <sys/mman.h>
+#include "core/memory.h"
 
-void *ht_kernel_memory(size_t bytes) {
-    const size_t huge_page = 2 << 20;
-    if (bytes < huge_page)
-        return g_aligned_alloc(1, bytes, 64);
-    size_t pages = bytes / huge_page + 1;
-    void *memory = g_aligned_alloc(pages, huge_page, huge_page);
-#ifdef MADV_HUGEPAGE
-    madvise(memory, pages * huge_page, MADV_HUGEPAGE);
-#endif
-    return memory;
-}
+#include <string.h>
 
 /* LIBSVM reads only the `value` of each node, so every other row lies in the unread halves of the
  * nodes of the row before, which halves the memory. */
@@ -22,7 +11,7 @@ G_STATIC_ASSERT(sizeof(struct svm_node) == 2 * sizeof(double) &&
 
 ht_libsvm_kernel ht_libsvm_kernel_make(size_t count) {
     size_t nodes = (count + 1) / 2 * (count + 1) + 1;
-    ht_libsvm_kernel kernel = {count, ht_kernel_memory(nodes * sizeof(struct svm_node)),
+    ht_libsvm_kernel kernel = {count, ht_array_resize(NULL, nodes, sizeof(struct svm_node)),
                                g_new(struct svm_node *, count)};
     for (size_t row = 0; row < count; row++) {
         kernel.lines[row] = (void *)((double *)(kernel.nodes + row / 2 * (count + 1)) + row % 2);
@@ -32,7 +21,7 @@ ht_libsvm_kernel ht_libsvm_kernel_make(size_t count) {
 }
 
 void ht_libsvm_kernel_clear(ht_libsvm_kernel *kernel) {
-    g_aligned_free(kernel->nodes);
+    g_free(kernel->nodes);
     g_free(kernel->lines);
 }
 

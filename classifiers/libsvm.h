@@ -31,8 +31,4 @@ struct svm_model *ht_libsvm_train(const ht_libsvm_kernel *kernel, double *target
 double ht_libsvm_solve(const ht_libsvm_kernel *kernel, double *targets,
                        struct svm_parameter parameters, double *coefficients);
 
-/* Memory for a kernel, whose scattered reads would miss the address cache on ordinary pages. Free
- * it with g_aligned_free. */
-void *ht_kernel_memory(size_t bytes);
-
 #endif

@@ -2,6 +2,7 @@
 
 #include "classifiers/libsvm.h"
 #include "classifiers/working_set.h"
+#include "core/memory.h"
 #include "core/parallel.h"
 
 typedef struct {
@@ -81,7 +82,7 @@ static void solve_classes_whole(problem *task) {
 }
 
 static float *kernel_of_rows(const ht_svm_kernel *kernel, const int *rows, size_t count) {
-    float *part = ht_kernel_memory(count * count * sizeof *part);
+    float *part = ht_array_resize(NULL, count * count, sizeof *part);
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < count; j++)
             part[i * count + j] = kernel->values[rows[i] * kernel->count + rows[j]];
@@ -102,10 +103,9 @@ static bool solve_pair(const problem *task, int first, int second, double *offse
         count += side != 0;
     }
     g_autofree double *values = g_new(double, count);
-    float *part = count < all ? kernel_of_rows(task->kernel, rows, count) : NULL;
+    g_autofree float *part = count < all ? kernel_of_rows(task->kernel, rows, count) : NULL;
     ht_dual dual = {part ? part : task->kernel->values, count, count, slopes, limits};
     bool is_solved = ht_solve_by_working_sets(&dual, values, offset);
-    g_aligned_free(part);
     for (size_t i = 0; is_solved && i < count; i++)
         HT_AT(task->solution.coefficients, limits[i] > 0 ? second - 1 : first, rows[i]) = values[i];
     return is_solved;

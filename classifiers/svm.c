@@ -7,6 +7,7 @@
 #include "classifiers/solver.h"
 #include "classifiers/strata.h"
 #include "classifiers/subset.h"
+#include "core/memory.h"
 
 #include <math.h>
 
@@ -22,13 +23,13 @@ static void write_line(void *context, size_t row, const float *similarities) {
     memcpy(kernel->values + row * kernel->count, similarities, kernel->count * sizeof(float));
 }
 
-/* Of the listed rows (NULL: the first `count`). Free its values with g_aligned_free. */
+/* Of the listed rows (NULL: the first `count`). Free its values with g_free. */
 static ht_svm_kernel kernel_of(const prepared_svm *prepared, const int *rows, size_t count) {
     g_autoptr(ht_matrix) listed = ht_matrix_rows(prepared->rows, rows, count);
     g_autoptr(ht_points) points = ht_points_new(listed, NULL, count);
     ht_svm_kernel kernel = prepared->kernel;
     kernel.count = count;
-    kernel.values = ht_kernel_memory(count * count * sizeof(float));
+    kernel.values = ht_array_resize(NULL, count * count, sizeof(float));
     ht_points_compare_all(points, &prepared->likeness, ht_row_run_of(listed, 0, count), write_line,
                           &kernel);
     return kernel;
@@ -112,7 +113,7 @@ static void *prepare_sigmoid(const ht_matrix *rows, const ht_model_settings *set
 }
 
 static void free_prepared(void *prepared) {
-    g_aligned_free(((prepared_svm *)prepared)->kernel.values);
+    g_free(((prepared_svm *)prepared)->kernel.values);
     g_free(prepared);
 }
 
@@ -150,7 +151,7 @@ static void *fit(const void *shared, const int *classes, int class_count, ht_ran
         prepared->kernel.values ? prepared->kernel : kernel_of(prepared, rows, count);
     g_auto(ht_svm_solution) solution = ht_solve_svm(&kernel, labels, settings);
     if (!prepared->kernel.values)
-        g_aligned_free(kernel.values);
+        g_free(kernel.values);
 
     g_autofree int *kept = g_new(int, count);
     int *vector_counts = g_new0(int, solution.classes.count);
