@@ -11,11 +11,24 @@ typedef struct {
     GPtrArray *trees; /* they add to each score in turn */
 } boosted;
 
+/* To single precision, which the thresholds of saved models may count on. */
+static void round_values(const double *values, size_t count, double *rounded) {
+    for (size_t i = 0; i < count; i++)
+        rounded[i] = ht_single(values[i]);
+}
+
 static size_t bytes(size_t rows, size_t columns, const ht_model_settings *settings) {
     size_t nodes = MIN(rows, (size_t)2 << settings->xgboost_depth);
     size_t histogram_bytes = (settings->xgboost_depth + 1) * sizeof(float[HT_BINS][2]);
-    return columns * (2 * rows + sizeof(ht_bin_edges) + histogram_bytes) +
+    return columns * ((2 + sizeof(double)) * rows + sizeof(ht_bin_edges) + histogram_bytes) +
            settings->xgboost_rounds * nodes * sizeof(ht_tree_node);
+}
+
+/* Rounded as in predicting, or a split could part values that then look alike. */
+static void *prepare(const ht_matrix *rows, const ht_model_settings *settings) {
+    g_autoptr(ht_matrix) rounded = ht_matrix_new(rows->rows, rows->columns);
+    round_values(rows->values, rows->rows * rows->columns, rounded->values);
+    return ht_binned_rows_new(rounded, settings);
 }
 
 /* Reads the examples' answers alone. */
@@ -53,8 +66,7 @@ static void free_fitted(void *fitted) {
     g_free(fitted);
 }
 
-/* For each row: its values in single precision, which the thresholds of saved models may count on,
- * its scores, and room for leaves. */
+/* For each row: its rounded values, its scores, and room for leaves. */
 static size_t scratch_bytes(const void *fitted) {
     const ht_model_shape *shape = &((const boosted *)fitted)->shape;
     return shape->columns * sizeof(double) + shape->outputs * sizeof(float) +
@@ -65,8 +77,7 @@ static void predict_rows(const boosted *model, ht_row_run rows, void *scratch, d
     size_t width = model->shape.outputs;
     size_t score_count = model->starts ? width : (size_t)ht_score_count(&model->classes);
     double *rounded = scratch;
-    for (size_t i = 0; i < rows.count * rows.columns; i++)
-        rounded[i] = ht_single(rows.values[i]);
+    round_values(rows.values, rows.count * rows.columns, rounded);
     rows.values = rounded;
     float *scores =
         memset(rounded + rows.count * rows.columns, 0, rows.count * score_count * sizeof *scores);
@@ -135,7 +146,7 @@ const ht_model ht_xgboost_model = {
     .title = "XGBoost model",
     .grid = {{"xgboost-depth", {"2"}}, {"xgboost-rate", {"0.05"}}},
     .bytes = bytes,
-    .prepare = ht_binned_rows_new,
+    .prepare = prepare,
     .fit = fit,
     .predict = predict,
     .regresses = true,

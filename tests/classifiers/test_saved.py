@@ -10,6 +10,7 @@ import pytest
 from fitting import simulate
 from program import handtrace
 from sklearn import datasets
+from sklearn.metrics import balanced_accuracy_score
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 from studies import rows_of
@@ -68,6 +69,18 @@ def test_saved_booster_gives_xgboosts_probabilities(tmp_path, count):
     peer = XGBClassifier(n_estimators=8, max_depth=3, learning_rate=0.1, n_jobs=1)
     support = ours.filter(like="support_").astype(float).values
     assert support == pytest.approx(peer.fit(rows, classes).predict_proba(rows), abs=2e-6)
+
+
+def share_predicted_right(folder, classes):
+    rows = rows_of(handtrace("predict", folder / "out", folder / "in.csv").stdout)
+    support = pd.DataFrame(rows).filter(like="support_").astype(float).values
+    return balanced_accuracy_score(classes, support.argmax(axis=1))
+
+
+def test_boosting_does_not_count_on_digits_that_predicting_rounds_away(tmp_path):
+    classes = np.arange(60) % 2
+    train(tmp_path, np.c_[1e9 + classes, classes], classes, "--models", "xgboost")
+    assert share_predicted_right(tmp_path, classes) == 1
 
 
 @pytest.mark.parametrize("name", ["two", "three"])
