@@ -1,9 +1,12 @@
 #include "classifiers/solver.h"
 
 #include "classifiers/libsvm.h"
+#include "classifiers/model_kernels.h"
 #include "classifiers/working_set.h"
 #include "core/memory.h"
 #include "core/parallel.h"
+
+#include <math.h>
 
 typedef struct {
     const ht_svm_kernel *kernel;
@@ -11,6 +14,7 @@ typedef struct {
     const int *classes;
     ht_census census;
     const ht_matrix *targets;
+    double cost; /* of the classes' solution */
     ht_svm_solution solution;
 } problem;
 
@@ -78,6 +82,7 @@ static void solve_classes_whole(problem *task) {
                                   ? approach_cost(&whole, targets, parameters)
                                   : ht_libsvm_train(&whole, targets, parameters, NULL);
     take_model(model, &task->solution);
+    task->cost = model->param.C;
     svm_free_and_destroy_model(&model);
 }
 
@@ -89,17 +94,25 @@ static float *kernel_of_rows(const ht_svm_kernel *kernel, const int *rows, size_
     return part;
 }
 
-/* `first` and `second` are places in the solution's classes. */
-static bool solve_pair(const problem *task, int first, int second, double *offset) {
+/* `first` and `second` are places in the solution's classes. 0 for a row of neither. */
+static int side_of(const problem *task, size_t row, int first, int second) {
     const int *labels = task->solution.classes.labels;
+    return (task->classes[row] == labels[first]) - (task->classes[row] == labels[second]);
+}
+
+static double cost_of(const problem *task, size_t row) {
+    return task->cost * task->census.weights[task->classes[row]];
+}
+
+static bool solve_pair(const problem *task, int first, int second, double *offset) {
     size_t all = task->kernel->count, count = 0;
     g_autofree int *rows = g_new(int, all);
     g_autofree double *slopes = g_new(double, all), *limits = g_new(double, all);
     for (size_t row = 0; row < all; row++) {
-        int label = task->classes[row], side = (label == labels[first]) - (label == labels[second]);
+        int side = side_of(task, row, first, second);
         rows[count] = (int)row;
         slopes[count] = -side;
-        limits[count] = side * task->settings->svm_cost * task->census.weights[label];
+        limits[count] = side * cost_of(task, row);
         count += side != 0;
     }
     g_autofree double *values = g_new(double, count);
@@ -111,11 +124,41 @@ static bool solve_pair(const problem *task, int first, int second, double *offse
     return is_solved;
 }
 
-static bool solve_pairs(const problem *task) {
+/* With every row on a bound, a range of offsets is optimal, and LIBSVM takes its middle. But if
+ * rounding in the class weights leaves a row a hair off, it takes an end, where one class wins
+ * nearly always. */
+static bool centre_offset(const problem *task, int first, int second, double *offset) {
+    size_t count = task->kernel->count;
+    g_autofree double *values = g_new0(double, count);
+    for (size_t row = 0; row < count; row++) {
+        int side = side_of(task, row, first, second);
+        if (side)
+            values[row] = HT_AT(task->solution.coefficients, side > 0 ? second - 1 : first, row);
+        double share = fabs(values[row]) / cost_of(task, row);
+        if (MIN(share, 1 - share) > 1e-12)
+            return true;
+    }
+    double highest = INFINITY, lowest = -INFINITY;
+    for (size_t row = 0; row < count; row++) {
+        int side = side_of(task, row, first, second);
+        const float *line = task->kernel->values + row * count;
+        double slope = ht_best_model_kernels()->mixed_dot(values, line, count) - side;
+        int open_way = fabs(values[row]) < cost_of(task, row) / 2 ? side : -side;
+        highest = open_way > 0 ? MIN(highest, slope) : highest;
+        lowest = open_way < 0 ? MAX(lowest, slope) : lowest;
+    }
+    if (isfinite(highest + lowest))
+        *offset = (highest + lowest) / 2;
+    return true;
+}
+
+/* Until `visit` gives false. */
+static bool visit_pairs(const problem *task,
+                        bool (*visit)(const problem *, int first, int second, double *offset)) {
     double *offset = task->solution.offsets;
     for (int first = 0; first < task->census.present.count; first++)
         for (int second = first + 1; second < task->census.present.count; second++)
-            if (!solve_pair(task, first, second, offset++))
+            if (!visit(task, first, second, offset++))
                 return false;
     return true;
 }
@@ -123,13 +166,16 @@ static bool solve_pairs(const problem *task) {
 ht_svm_solution ht_solve_svm(const ht_svm_kernel *kernel, const int *classes,
                              const ht_model_settings *settings) {
     problem task = {kernel, settings, classes,
-                    .census = ht_census_take(classes, kernel->count, settings)};
+                    .census = ht_census_take(classes, kernel->count, settings),
+                    .cost = settings->svm_cost};
     size_t present = task.census.present.count;
     task.solution =
         (ht_svm_solution){task.census.present, ht_matrix_new(present - 1, kernel->count),
                           g_new(double, present *(present - 1) / 2)};
-    if (!kernel->is_convex || kernel->is_unscaled || !solve_pairs(&task))
+    if (!kernel->is_convex || kernel->is_unscaled || !visit_pairs(&task, solve_pair)) {
         solve_classes_whole(&task);
+        visit_pairs(&task, centre_offset);
+    }
     return task.solution;
 }
 

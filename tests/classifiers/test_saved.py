@@ -83,6 +83,15 @@ def test_boosting_does_not_count_on_digits_that_predicting_rounds_away(tmp_path)
     assert share_predicted_right(tmp_path, classes) == 1
 
 
+@pytest.mark.parametrize("model", ["svm", "svm-sigmoid"])
+def test_a_low_cost_with_class_weights_favours_no_class(tmp_path, model):
+    """Every row is then on its bound, which leaves the offset open."""
+    classes = np.repeat([0, 1], [70, 30])
+    rows = np.random.default_rng(1).normal(size=(100, 5)) + 2 * classes[:, None] - 1
+    train(tmp_path, rows, classes, "--models", model, "--svm-cost", 0.001)
+    assert share_predicted_right(tmp_path, classes) > 0.9
+
+
 @pytest.mark.parametrize("name", ["two", "three"])
 def test_trees_that_the_xgboost_library_grew_predict_as_they_did(name):
     """Release 0.3.0 wrote both files. The rows are simulated, and many lie on thresholds."""
