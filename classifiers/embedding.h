@@ -41,7 +41,7 @@ typedef struct {
 } ht_embedding;
 
 /* Of all rows, or past the settings' number, of a sample that thins the largest classes first. NULL
- * when no pictures are wanted or fewer than two features vary. Needs ht_linalg_load. */
+ * when no pictures are wanted or fewer than two features are ranked. Needs ht_linalg_load. */
 ht_embedding *ht_embed(const ht_labelled_rows *table, const ht_evaluation *evaluation,
                        const ht_embedding_settings *settings, const ht_work_settings *work);
 void ht_embedding_free(ht_embedding *embedding);

@@ -161,9 +161,9 @@ struct ht_evaluation {
     ht_class_pair *pairs;
 
     size_t feature_count;
-    /* Most important first; means little unless told apart. It is that of the best candidate that
-     * reads features, and NULL if there is none, or if only another tells the classes apart. */
-    size_t ranking_model;
+    size_t ranking_model; /* the best candidate that reads features */
+    /* To that one, most important first; means little unless told apart. NULL if there is no such
+     * candidate, or if only another tells the classes apart. */
     ht_feature_importance *importance;
 };
 

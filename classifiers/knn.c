@@ -5,6 +5,7 @@
 #include "classifiers/packed.h"
 #include "classifiers/points.h"
 #include "classifiers/strata.h"
+#include "classifiers/subset.h"
 
 typedef struct {
     ht_model_settings settings;
@@ -62,9 +63,7 @@ static void *learn(const ht_examples *examples, const ht_training *training) {
                                           settings->knn_rows, &random, &count);
     g_autoptr(ht_points) points = ht_points_new(examples->rows, rows, count);
     if (examples->class_count) {
-        g_autofree int *classes = g_new(int, count);
-        for (size_t i = 0; i < count; i++)
-            classes[i] = examples->classes[rows[i]];
+        g_autofree int *classes = ht_pick_numbers(examples->classes, rows, count);
         return fit(&(prepared_knn){*settings, points}, classes, examples->class_count, &random);
     }
     g_autoptr(ht_matrix) targets = ht_matrix_rows(examples->targets, rows, count);

@@ -125,8 +125,7 @@ static void predict(const void *fitted, const ht_matrix *rows, int *classes, ht_
     g_auto(ht_pass) pass = ht_pass_make(model->network, BATCH_ROWS);
     for (size_t first = 0; first < rows->rows; first += BATCH_ROWS) {
         size_t count = MIN(BATCH_ROWS, rows->rows - first);
-        for (size_t i = 0; i < count * rows->columns; i++)
-            pass.inputs[i] = ht_single(HT_AT(rows, first, i));
+        ht_singles(&HT_AT(rows, first, 0), count * rows->columns, pass.inputs);
         ht_pass_forward(&pass, count);
         for (size_t i = 0; i < count; i++)
             classes[first + i] =

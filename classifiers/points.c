@@ -49,8 +49,7 @@ size_t ht_points_result_bytes(const ht_points *points) {
 void ht_points_compare(const ht_points *points, const ht_likeness *likeness, const double *row,
                        float *results) {
     float *point = results + points->block_count * HT_POINT_BLOCK;
-    for (size_t column = 0; column < points->columns; column++)
-        point[column] = ht_single(row[column]);
+    ht_singles(row, points->columns, point);
     points->kernels->compare(point, points->blocks, points->block_count, points->columns, likeness,
                              results);
 }
@@ -65,8 +64,7 @@ void ht_points_compare_all(const ht_points *points, const ht_likeness *likeness,
     g_autofree float *results = g_new(float, batch *stride);
     for (size_t first = 0; first < rows.count; first += batch) {
         size_t count = MIN(batch, rows.count - first);
-        for (size_t i = 0; i < count * columns; i++)
-            rounded[i] = ht_single(rows.values[first * columns + i]);
+        ht_singles(rows.values + first * columns, count * columns, rounded);
         for (size_t block = 0; block < points->block_count; block += span)
             for (size_t row = 0; row < count; row += HT_ROWS_AT_ONCE)
                 points->kernels->compare_several(

@@ -10,7 +10,6 @@ enum {
     HT_CUE_DISTANCE = 1 << 1,
     HT_CUE_SCORE = 1 << 2,
     HT_CUE_RADII = 1 << 3,
-    HT_CUE_SETS = 1 << 4,
     HT_AIM_MOST_SECONDS = 120, /* from the targets' appearance to the selection */
 };
 

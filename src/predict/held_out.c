@@ -5,18 +5,8 @@
 #include <string.h>
 
 ht_held_out ht_held_out_make(const ht_grasp_examples *examples) {
-    size_t count = examples->count, outputs = examples->target->output_count;
-    size_t classes = examples->target->class_total;
-    ht_grasp_predictions predictions = {
-        .values = ht_matrix_new(count, outputs),
-        .lows = ht_matrix_new(count, outputs),
-        .highs = ht_matrix_new(count, outputs),
-        .probabilities = ht_matrix_new(count, classes),
-        .plausible = g_new0(bool, count *classes),
-        .statuses = g_new0(ht_grasp_status, count),
-    };
-    return (ht_held_out){examples, g_memdup2(&predictions, sizeof predictions),
-                         ht_matrix_new(count, outputs)};
+    return (ht_held_out){examples, ht_grasp_predictions_new(examples->target, examples->count),
+                         ht_matrix_new(examples->count, examples->target->output_count)};
 }
 
 void ht_held_out_clear(ht_held_out *held_out) {

@@ -39,6 +39,14 @@ ht_grasp_model *ht_grasp_fit(const ht_grasp_selection *training, const ht_work_s
     return model;
 }
 
+ht_grasp_predictions *ht_grasp_predictions_new(const ht_grasp_target *target, size_t count) {
+    size_t outputs = target->output_count, classes = target->class_total;
+    ht_grasp_predictions made = {ht_matrix_new(count, outputs),    ht_matrix_new(count, outputs),
+                                 ht_matrix_new(count, outputs),    ht_matrix_new(count, classes),
+                                 g_new0(bool, count *classes + 1), g_new0(ht_grasp_status, count)};
+    return g_memdup2(&made, sizeof made);
+}
+
 static void keep_estimates(const ht_grasp_estimate *estimates, size_t row,
                            ht_grasp_predictions *predictions) {
     for (size_t i = 0; i < predictions->values->columns; i++) {
@@ -55,22 +63,20 @@ ht_grasp_predictions *ht_grasp_predictions_from(const ht_grasp_model *model,
                                                 ht_matrix *given) {
     const ht_grasp_target *target = model->recipe->target;
     size_t count = chosen->count, outputs = target->output_count, classes = target->class_total;
-    ht_grasp_predictions result = {ht_matrix_new(count, outputs),   ht_matrix_new(count, outputs),
-                                   ht_matrix_new(count, outputs),   ht_matrix_new(count, classes),
-                                   g_new(bool, count *classes + 1), g_new(ht_grasp_status, count)};
+    ht_grasp_predictions *result = ht_grasp_predictions_new(target, count);
     g_autofree ht_grasp_estimate *estimates = g_new(ht_grasp_estimate, outputs);
     for (size_t row = 0; row < count; row++) {
         const ht_window_end *end = ht_window_end_at(chosen->examples, chosen->indices[row]);
         const ht_replayed_step *step = ht_window_step(end);
         ht_grasp_estimate_all(model->calibration, target, step->hand, &HT_AT(given, row, 0),
-                              result.plausible + row * classes, estimates);
-        keep_estimates(estimates, row, &result);
-        memcpy(&HT_AT(result.probabilities, row, 0), &HT_AT(given, row, 0),
+                              result->plausible + row * classes, estimates);
+        keep_estimates(estimates, row, result);
+        memcpy(&HT_AT(result->probabilities, row, 0), &HT_AT(given, row, 0),
                classes * sizeof(double));
-        result.statuses[row] =
+        result->statuses[row] =
             ht_grasp_model_judge(model, &step->moment, ht_window_records(model->recipe, end));
     }
-    return g_memdup2(&result, sizeof result);
+    return result;
 }
 
 ht_grasp_predictions *ht_grasp_predict(const ht_grasp_model *model,

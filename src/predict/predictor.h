@@ -26,6 +26,8 @@ typedef struct {
     ht_grasp_status *statuses;
 } ht_grasp_predictions;
 
+/* Of zeros. */
+ht_grasp_predictions *ht_grasp_predictions_new(const ht_grasp_target *target, size_t count);
 ht_grasp_predictions *ht_grasp_predict(const ht_grasp_model *model,
                                        const ht_grasp_selection *chosen, int threads);
 /* The same from outputs that are `given`, and which it overwrites. */

@@ -166,8 +166,7 @@ ht_menu_assessment *ht_menu_assess(const ht_menu_log *log, const ht_menu_setting
     assessment->fold_count =
         ht_menu_deal(log, log->users, (int)log->user_names->len, settings->folds,
                      ht_random_stream((uint64_t)work->seed, 0), assessment->folds);
-    for (guint user = 0; user < log->user_names->len; user++)
-        assessment->user_count += !isnan(HT_AT(log->traits, user, HT_MENU_FIRST_MEAN));
+    assessment->user_count = (size_t)log->scored_users;
     plan_runs(assessment);
     if (!ht_linalg_load(error) || !validate(assessment, work, error))
         return NULL;

@@ -206,18 +206,18 @@ static bool read_measures(ht_menu_log *log, ht_error *error) {
     for (size_t output = 0; output < log->outputs.count; output++)
         if (!read_measure(log, output, error))
             return false;
-    int users = 0, last = -1;
+    int last = -1;
     for (size_t i = 0; i < log->count; i++)
         if (!log->left_out[i]) {
             log->scored_count++;
-            users += log->users[i] != last;
+            log->scored_users += log->users[i] != last;
             last = log->users[i];
         }
-    if (users < LEAST_USERS)
+    if (log->scored_users < LEAST_USERS)
         return ht_fail(error,
                        "%s: has measured tasks of %d participant(s); holding some out takes %d or "
                        "more",
-                       log->table->header->path, users, LEAST_USERS);
+                       log->table->header->path, log->scored_users, LEAST_USERS);
     for (size_t output = 0; output < log->outputs.count; output++)
         if (!check_spread(log, output, error))
             return false;

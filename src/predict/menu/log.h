@@ -22,6 +22,7 @@ typedef struct {
     GPtrArray *files; /* the paths of all that was read */
     ht_menu_outputs outputs;
     size_t count, scored_count;
+    int scored_users; /* those with a scored task */
     /* Per task: */
     ht_menu_task *tasks;
     size_t *rows; /* in `table` */

@@ -122,8 +122,7 @@ static void survey(training *job) {
             model->ranges[1][input] = fmax(model->ranges[1][input], value);
         }
     }
-    for (guint user = 0; user < log->user_names->len; user++)
-        model->user_count += !isnan(HT_AT(log->traits, user, HT_MENU_FIRST_MEAN));
+    model->user_count = log->scored_users;
     model->session_tasks = (int)(log->count / log->user_names->len);
 }
 
