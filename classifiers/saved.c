@@ -8,7 +8,9 @@
 
 enum {
     FORMAT = 1,
-    ROWS_PER_TASK = 8192, /* enough to repay loading a large tree into the cache */
+    MOST_TASK_ROWS = 8192, /* enough to repay loading a large tree into the cache */
+    WIDE_TASK_ROWS = 1024, /* wide rows take much memory, the more so after `poly` */
+    WIDE_COLUMNS = 64,
 };
 
 static const char KIND[] = "handtrace model";
@@ -158,14 +160,15 @@ void ht_saved_model_free(ht_saved_model *saved) {
 typedef struct {
     const ht_saved_model *saved;
     const ht_matrix *rows;
+    size_t task_rows;
     int *classes;
     ht_matrix *support;
 } prediction;
 
 static void predict_part(void *context, size_t task, G_GNUC_UNUSED int worker) {
     const prediction *work = context;
-    size_t first = task * ROWS_PER_TASK, count = MIN(ROWS_PER_TASK, work->rows->rows - first);
-    int listed[ROWS_PER_TASK];
+    size_t first = task * work->task_rows, count = MIN(work->task_rows, work->rows->rows - first);
+    int listed[MOST_TASK_ROWS];
     for (size_t i = 0; i < count; i++)
         listed[i] = (int)(first + i);
     g_autoptr(ht_matrix) rows = ht_chain_apply(work->saved->chain, work->rows, listed, count);
@@ -177,8 +180,11 @@ static void predict_part(void *context, size_t task, G_GNUC_UNUSED int worker) {
 
 ht_matrix *ht_saved_model_predict(const ht_saved_model *saved, const ht_matrix *rows, int threads,
                                   int *classes) {
-    prediction work = {saved, rows, .support = ht_matrix_new(rows->rows, saved->class_count)};
+    bool is_wide = MAX(rows->columns, ht_fitted_chain_outputs(saved->chain)) > WIDE_COLUMNS;
+    size_t task_rows = is_wide ? WIDE_TASK_ROWS : MOST_TASK_ROWS;
+    prediction work = {saved, rows, task_rows,
+                       .support = ht_matrix_new(rows->rows, saved->class_count)};
     work.classes = classes;
-    ht_parallel_for((rows->rows + ROWS_PER_TASK - 1) / ROWS_PER_TASK, threads, predict_part, &work);
+    ht_parallel_for((rows->rows + task_rows - 1) / task_rows, threads, predict_part, &work);
     return work.support;
 }

@@ -187,7 +187,10 @@ static void say_told_apart(GArray *answer, const ht_overview *overview, const ch
 }
 
 static void say_nothing_found(GArray *answer, const ht_overview *overview, const char *of_label) {
-    ht_state(answer, HT_SAY_HEADLINE, "Nothing was found that tells the conditions%s apart.",
+    const ht_effects *effects = overview->input->effects;
+    bool features_differ = effects && ht_effects_any_survive(effects);
+    ht_state(answer, HT_SAY_HEADLINE, "%s the conditions%s apart.",
+             features_differ ? "No model was shown to tell" : "Nothing was found that tells",
              of_label);
     say_score(answer, overview);
     ht_state(answer, HT_SAY_PARAGRAPH,

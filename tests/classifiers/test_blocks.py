@@ -54,3 +54,11 @@ def test_a_factor_that_goes_with_the_label(tmp_path):
     answer(tmp_path, table.assign(f0=table.f0 + 3 * kind), "--factors", "target")
     effects = pd.read_csv(tmp_path / "out" / "effects.csv").query("q_value < 0.01")
     assert list(zip(effects.factor, effects.feature)) == [("kind", "f0")]
+
+
+def test_an_effect_within_people_is_not_headed_as_nothing(tmp_path):
+    random, kind, person = np.random.default_rng(2), np.arange(240) % 2, np.arange(240) // 20
+    values = random.normal(size=(240, 2)) + 1000 * random.normal(size=(12, 2))[person]
+    table = pd.DataFrame(values).add_prefix("f").assign(kind=kind, participant=person)
+    said = answer(tmp_path, table.assign(f0=table.f0 + 2 * kind))
+    assert said.startswith("No model was shown to tell") and "1 feature differs" in said
