@@ -22,7 +22,7 @@ bool ht_file_prepare(const char *path, ht_error *error) {
     return ht_folder_make(folder, error);
 }
 
-static bool fail_writing(const char *path, const char *cause, ht_error *error) {
+bool ht_fail_writing(const char *path, const char *cause, ht_error *error) {
     return ht_fail(error, "%s: cannot be written (%s); check the free space and your permissions",
                    path, cause);
 }
@@ -33,7 +33,7 @@ bool ht_file_write(const char *path, const GString *content, ht_error *error) {
     g_autoptr(GError) cause = NULL;
     if (g_file_set_contents(path, content->str, (gssize)content->len, &cause))
         return true;
-    return fail_writing(path, cause->message, error);
+    return ht_fail_writing(path, cause->message, error);
 }
 
 /* Closes the draft, and gives it the name `path` if it `is_written`, or else removes it. */
@@ -43,7 +43,7 @@ static bool settle_draft(FILE *file, const char *draft, bool is_written, const c
     if (is_written && is_closed && g_rename(draft, path) == 0)
         return true;
     if (is_written)
-        fail_writing(path, g_strerror(errno), error);
+        ht_fail_writing(path, g_strerror(errno), error);
     g_unlink(draft);
     return false;
 }
@@ -55,11 +55,11 @@ bool ht_file_write_rows(const char *path, const ht_rows *rows, ht_error *error) 
     int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
     FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
     if (!file)
-        return fail_writing(path, g_strerror(errno), error);
+        return ht_fail_writing(path, g_strerror(errno), error);
     /* As GLib does: an older file gives way only to content that is on the disk. */
     bool is_written = (ht_rows_print(rows, file) &&
                        (!g_file_test(path, G_FILE_TEST_EXISTS) || g_fsync(descriptor) == 0)) ||
-                      fail_writing(path, g_strerror(errno), error);
+                      ht_fail_writing(path, g_strerror(errno), error);
     return settle_draft(file, draft, is_written, path, error);
 }
 
@@ -68,13 +68,13 @@ bool ht_file_write_parts(const char *path, bool (*next)(void *context, GString *
     g_autofree char *draft = g_strconcat(path, HT_PARTIAL_ENDING, NULL);
     FILE *file = fopen(draft, "wbx");
     if (!file)
-        return fail_writing(path, g_strerror(errno), error);
+        return ht_fail_writing(path, g_strerror(errno), error);
     g_autoptr(GString) part = g_string_new(NULL);
     bool written;
     do {
         written = next(context, g_string_truncate(part, 0), error) &&
                   (fwrite(part->str, 1, part->len, file) == part->len ||
-                   fail_writing(path, g_strerror(errno), error));
+                   ht_fail_writing(path, g_strerror(errno), error));
     } while (written && part->len);
     return settle_draft(file, draft, written, path, error);
 }

@@ -19,6 +19,9 @@ bool ht_file_write_parts(const char *path, bool (*next)(void *context, GString *
  */
 bool ht_file_prepare(const char *path, ht_error *error);
 
+/* Always false, with a message that gives the cause. */
+bool ht_fail_writing(const char *path, const char *cause, ht_error *error);
+
 /* Makes the folder and its parents. */
 bool ht_folder_make(const char *path, ht_error *error);
 

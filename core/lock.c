@@ -56,8 +56,7 @@ static bool fail_locking(const char *folder, int cause, ht_error *error) {
                        "%s: its disk cannot lock files (%s); give -o a folder on another disk, or "
                        "have this one mounted with locks",
                        folder, g_strerror(cause));
-    return ht_fail(error, "%s: cannot be written (%s); check the free space and your permissions",
-                   folder, g_strerror(cause));
+    return ht_fail_writing(folder, g_strerror(cause), error);
 }
 
 ht_lock *ht_lock_take(const char *folder, ht_lock_kind kind, ht_error *error) {

@@ -1,7 +1,5 @@
 #include "core/problems.h"
 
-#include <string.h>
-
 enum {
     MOST_WHOLE = 5,
     EXAMPLES = 3,

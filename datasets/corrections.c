@@ -4,8 +4,6 @@
 #include "datasets/reader.h"
 
 #include <errno.h>
-#include <math.h>
-#include <string.h>
 #include <sys/stat.h>
 
 enum {
@@ -107,8 +105,7 @@ static bool read_rows(ht_reader *reader, ht_corrections *self, ht_error *error) 
         columns[i] = ht_header_find(header, ht_edit_columns[i].name);
     while (ht_reader_next(reader, error)) {
         if (!reader->row.cells)
-            return ht_reader_check_mark(reader, HT_DECIMAL_POINT, error) &&
-                   ht_reader_check_mark(reader, HT_DECIMAL_COMMA, error);
+            return ht_reader_check_marks(reader, error);
         if (self->table->rows == MOST_ROWS)
             return ht_fail(error, "%s: has more than the limit of %d rows; split the study",
                            header->path, MOST_ROWS);

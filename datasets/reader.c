@@ -3,15 +3,6 @@
 #include "datasets/cell.h"
 #include "datasets/layout.h"
 
-#include <string.h>
-
-static size_t filled_count(const ht_row *row) {
-    size_t count = row->count;
-    while (count > 0 && !*row->cells[count - 1])
-        count--;
-    return count;
-}
-
 /* Takes over `records`, which is NULL after a failure. Until the table is found, the header has no
  * columns, and serves for messages. */
 static ht_reader *open_file(ht_records *records, const char *path, const char *const *expected,
@@ -47,7 +38,7 @@ static bool read_from(ht_reader *reader, char delimiter, size_t line, ht_error *
 
 /* Makes a column for each cell of the row. */
 static bool set_header(ht_reader *reader, bool has_names, ht_error *error) {
-    size_t count = filled_count(&reader->row);
+    size_t count = ht_row_filled(&reader->row);
     if (count > HT_MAX_COLUMNS)
         return ht_fail(error, "%s: has more than the limit of %d columns; remove some",
                        reader->header->path, HT_MAX_COLUMNS);
@@ -67,7 +58,7 @@ static bool read_header(ht_reader *reader, const char *const *expected, ht_error
     ht_layout layout = ht_layout_find_header(reader->records, expected);
     if (!read_from(reader, layout.delimiter, layout.line, error))
         return false;
-    if (!layout.line || filled_count(&reader->row) == 0)
+    if (!layout.line || ht_row_filled(&reader->row) == 0)
         return ht_fail(error, "%s: has no header; its first row must name the columns",
                        reader->header->path);
     return set_header(reader, true, error);
@@ -94,7 +85,7 @@ static bool read_title(ht_reader *reader, ht_layout layout, GString *title, ht_e
     for (; is_read && row->cells && row->line < layout.line; is_read = next_record(reader, error))
         for (size_t i = 0; i < row->count; i++)
             g_string_append_printf(title, "%s ", row->cells[i]);
-    if (is_read && (!layout.line || filled_count(row) == 0))
+    if (is_read && (!layout.line || ht_row_filled(row) == 0))
         return ht_fail(error, "%s: has no values in its first %d lines; name another file",
                        reader->header->path, HT_MAX_TITLE_LINES);
     return is_read;
@@ -138,11 +129,11 @@ static bool fail_ragged(const ht_reader *reader, ht_error *error) {
         return ht_fail_at(error, header, row->line,
                           " has '%.40s' beyond the header's last column; name that column, or "
                           "remove the cell",
-                          row->cells[filled_count(row) - 1]);
+                          row->cells[ht_row_filled(row) - 1]);
     return ht_fail_at(error, header, row->line,
                       " has '%.40s' beyond the header's %d columns; name that column, or "
                       "put quotes around any cell that holds a '%c'",
-                      row->cells[filled_count(row) - 1], header->count, reader->delimiter);
+                      row->cells[ht_row_filled(row) - 1], header->count, reader->delimiter);
 }
 
 /* A word that also begins other rows is a name or a condition. */
@@ -174,7 +165,7 @@ bool ht_reader_next(ht_reader *reader, ht_error *error) {
                               " starts with '%s', as a spreadsheet's summary does; remove "
                               "it, or if it is data, give it another name",
                               reader->summary_word);
-        size_t filled = filled_count(row);
+        size_t filled = ht_row_filled(row);
         if (filled > 0 && (row->count < columns || filled > columns)) {
             fail_ragged(reader, error);
             if (!ht_problems_pass(reader->problems, row->line, error))
@@ -217,7 +208,7 @@ bool ht_reader_number(ht_reader *reader, int column, double *value) {
     return true;
 }
 
-bool ht_reader_check_mark(const ht_reader *reader, int mark, ht_error *error) {
+static bool check_mark(const ht_reader *reader, int mark, ht_error *error) {
     const ht_mark_evidence *own = &reader->marks[mark], *other = &reader->marks[!mark];
     bool is_usual = (mark == HT_DECIMAL_COMMA) == (reader->delimiter == ';');
     if (!own->doubtful_line || (!other->proven && (own->proven || is_usual)))
@@ -228,6 +219,11 @@ bool ht_reader_check_mark(const ht_reader *reader, int mark, ht_error *error) {
                       reader->header->is_sheet ? "enter it as a number, not as text"
                                                : "save the table with commas between cells, "
                                                  "decimal points and no thousands separators");
+}
+
+bool ht_reader_check_marks(const ht_reader *reader, ht_error *error) {
+    return check_mark(reader, HT_DECIMAL_POINT, error) &&
+           check_mark(reader, HT_DECIMAL_COMMA, error);
 }
 
 bool ht_fail_not_number(const ht_header *header, size_t line, int column, const char *text,

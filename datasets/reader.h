@@ -51,7 +51,7 @@ bool ht_reader_next(ht_reader *reader, ht_error *error);
 bool ht_reader_number(ht_reader *reader, int column, double *value);
 
 /* After the last row: fails if the mark in numbers such as 1.234 may have separated thousands. */
-bool ht_reader_check_mark(const ht_reader *reader, int mark, ht_error *error);
+bool ht_reader_check_marks(const ht_reader *reader, ht_error *error);
 
 /* Always false, with a message about a cell that should have been a number. */
 bool ht_fail_not_number(const ht_header *header, size_t line, int column, const char *text,

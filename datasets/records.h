@@ -15,6 +15,14 @@ typedef struct {
     size_t line; /* where the row starts, from 1 */
 } ht_row;
 
+/* Its count, less the empty cells at its end. */
+static inline size_t ht_row_filled(const ht_row *row) {
+    size_t count = row->count;
+    while (count > 0 && !*row->cells[count - 1])
+        count--;
+    return count;
+}
+
 /* Until ht_records_commit, only the start of the file is read, and can be read again. Messages
  * leave it to the caller to name the file. */
 ht_records *ht_records_open(const char *path, ht_error *error);

@@ -140,9 +140,7 @@ bool ht_sample_stream_next(ht_sample_stream *stream, ht_sample_row *row, ht_erro
     /* A stream cannot wait for later rows to settle a doubtful decimal mark. */
     if (!follow_trial(stream, row, error) || !settle_joints(stream, error) ||
         !ht_sample_check_time(reader, stream->columns, row->seconds, stream->seconds, error) ||
-        !read_object(stream, row->object, error) ||
-        !ht_reader_check_mark(reader, HT_DECIMAL_POINT, error) ||
-        !ht_reader_check_mark(reader, HT_DECIMAL_COMMA, error))
+        !read_object(stream, row->object, error) || !ht_reader_check_marks(reader, error))
         return false;
     stream->seconds = row->seconds;
     row->joints = stream->joints;

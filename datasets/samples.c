@@ -12,7 +12,6 @@
 #include <string.h>
 
 enum {
-    MAX_SAMPLES = 200000000,
     MAX_JOINT_SAMPLES = 100000000, /* rows times joints, when several are read */
     SHARES_BEFORE_FORECAST = 200,  /* so that too large a table does not fill the memory first */
 };
@@ -158,7 +157,7 @@ static bool add_sample(const ht_samples *samples, ht_recording *recording, ht_re
 static bool read_rows(ht_samples *samples, ht_reader *reader, const ht_sample_columns *columns,
                       ht_error *error) {
     const char *path = reader->header->path;
-    size_t limit = samples->skeleton ? MAX_JOINT_SAMPLES / columns->joint_count : MAX_SAMPLES;
+    size_t limit = samples->skeleton ? MAX_JOINT_SAMPLES / columns->joint_count : HT_MAX_SAMPLES;
     ht_recording *current = NULL;
     for (size_t count = 0; ht_reader_next(reader, error); count++) {
         if (!reader->row.cells)
@@ -226,9 +225,7 @@ static ht_samples *read_samples(ht_reader *reader, const ht_sample_columns *colu
                             .has_trial = columns->trial != HT_NO_COLUMN,
                             .recordings = g_ptr_array_new_with_free_func(free_recording),
                             .by_identity = g_hash_table_new(hash_identity, same_identity)};
-    if (!read_rows(samples, reader, columns, error) ||
-        !ht_reader_check_mark(reader, HT_DECIMAL_POINT, error) ||
-        !ht_reader_check_mark(reader, HT_DECIMAL_COMMA, error))
+    if (!read_rows(samples, reader, columns, error) || !ht_reader_check_marks(reader, error))
         return NULL;
     settle_missing(samples);
     return g_steal_pointer(&samples);

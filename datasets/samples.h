@@ -5,6 +5,10 @@
 #include "core/error.h"
 #include "datasets/skeleton.h"
 
+enum {
+    HT_MAX_SAMPLES = 200000000
+};
+
 typedef struct {
     char *participant, *trial; /* empty when the table has no such column */
     size_t line;               /* of the first row */

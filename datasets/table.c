@@ -29,8 +29,11 @@ void ht_table_add_row(ht_table *table, const char *const *cells, size_t line) {
     table->rows++;
 }
 
-static void add_column(ht_table *table, const char *name) {
+static int find_or_add_column(ht_table *table, const char *name) {
     ht_header *header = table->header;
+    int found = ht_header_find(header, name);
+    if (found != HT_NO_COLUMN)
+        return found;
     size_t count = (size_t)header->count++;
     header->names = g_renew(char *, header->names, count + 2);
     header->keys = g_renew(char *, header->keys, count + 2);
@@ -43,12 +46,11 @@ static void add_column(ht_table *table, const char *name) {
         for (size_t column = 0; column <= count; column++)
             g_ptr_array_add(table->cells,
                             column < count ? narrow->pdata[row * count + column] : (char *)"");
+    return (int)count;
 }
 
 void ht_table_fill_column(ht_table *table, const char *name, const char *text) {
-    if (ht_header_find(table->header, name) == HT_NO_COLUMN)
-        add_column(table, name);
-    int column = ht_header_find(table->header, name);
+    int column = find_or_add_column(table, name);
     char *kept = g_string_chunk_insert(table->text, text);
     for (size_t row = 0; row < table->rows; row++)
         if (!*ht_table_cell(table, row, column))
@@ -56,9 +58,7 @@ void ht_table_fill_column(ht_table *table, const char *name, const char *text) {
 }
 
 void ht_table_set_cell(ht_table *table, size_t row, const char *name, const char *text) {
-    if (ht_header_find(table->header, name) == HT_NO_COLUMN)
-        add_column(table, name);
-    size_t column = (size_t)ht_header_find(table->header, name);
+    size_t column = (size_t)find_or_add_column(table, name);
     table->cells->pdata[row * (size_t)table->header->count + column] =
         g_string_chunk_insert(table->text, text);
 }
@@ -110,8 +110,7 @@ static bool settle_decimal_mark(const ht_reader *reader, ht_table *table, ht_err
     /* Beside decimal points, a cell such as 1,2 is text. */
     if (point->proven && reader->delimiter != ';')
         return true;
-    if (!ht_reader_check_mark(reader, HT_DECIMAL_POINT, error) ||
-        !ht_reader_check_mark(reader, HT_DECIMAL_COMMA, error))
+    if (!ht_reader_check_marks(reader, error))
         return false;
     for (guint i = 0; (comma->proven || comma->doubtful_line) && i < table->cells->len; i++) {
         double number = 0;

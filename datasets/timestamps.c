@@ -6,7 +6,6 @@
 #include "datasets/reader.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     MAX_TIMES = 50000000,
@@ -200,8 +199,7 @@ static bool read_values(time_column *times, GArray *values, ht_error *error) {
     }
     if (values->len < 2)
         return ht_fail(error, "%s: has fewer than two times; give one for each frame", path);
-    return ht_reader_check_mark(reader, HT_DECIMAL_POINT, error) &&
-           ht_reader_check_mark(reader, HT_DECIMAL_COMMA, error);
+    return ht_reader_check_marks(reader, error);
 }
 
 static bool check_plausible(const char *path, const time_column *times, double first_step,

@@ -6,7 +6,6 @@
 #include "core/order.h"
 
 #include <math.h>
-#include <string.h>
 
 /* In grey levels. */
 static const float LEAST_CHANGE = 8, CHANGE_IN_NOISES = 8, BLACK = 4, SATURATED = 250;

@@ -189,7 +189,7 @@ static bool track_hand(const ht_passage *passage, GArray *rows, ht_error *error)
     bool is_whole = take_frames(&work, error);
     int slot = 0;
     ht_error no_hand;
-    if (!ht_hand_watch_choose(work.watch, &slot, &no_hand)) {
+    if (!ht_hand_watch_find(work.watch, passage->settings->hands.hand, &slot, &no_hand)) {
         if (is_whole)
             ht_error_set(error, HT_ERROR_NO_HAND, "%s: %s", passage->source->name, no_hand.message);
         return false;

@@ -30,7 +30,6 @@ typedef struct {
 
 struct ht_hand_watch {
     const ht_clip_info *clip;
-    const char *wanted;
     ht_hand_finder *finder;
     hand_slot slots[HT_MOST_HANDS];
     double now_seconds, searched_seconds, watched_seconds;
@@ -47,7 +46,7 @@ ht_hand_watch *ht_hand_watch_new(const ht_hand_settings *settings, const ht_clip
     if (!finder)
         return NULL;
     ht_hand_watch *watch = g_new(ht_hand_watch, 1);
-    *watch = (ht_hand_watch){clip, settings->hand, finder, .searched_seconds = -INFINITY};
+    *watch = (ht_hand_watch){clip, finder, .searched_seconds = -INFINITY};
     for (int i = 0; i < HT_MOST_HANDS; i++)
         ht_hand_record_init(&watch->slots[i].record);
     return watch;
@@ -270,8 +269,4 @@ bool ht_hand_watch_find(const ht_hand_watch *watch, const char *which, int *slot
         return ht_fail(error, "no hand was found");
     return best > 0 || ht_fail(error, "no %s hand was found, only a %s one", which,
                                g_str_equal(which, "left") ? "right" : "left");
-}
-
-bool ht_hand_watch_choose(const ht_hand_watch *watch, int *slot, ht_error *error) {
-    return ht_hand_watch_find(watch, watch->wanted, slot, error);
 }

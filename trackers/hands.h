@@ -42,11 +42,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_hand_watch, ht_hand_watch_free)
 void ht_hand_watch_look(ht_hand_watch *watch, const ht_frame *frame,
                         const ht_place moved[HT_MOST_HANDS], ht_hand hands[HT_MOST_HANDS]);
 
-/* The slot that the settings ask for, by all that was seen so far. Fails if there is none, with a
- * message such as "no hand was found", to which the caller adds the file and the remedy. */
-bool ht_hand_watch_choose(const ht_hand_watch *watch, int *slot, ht_error *error);
-
-/* The same for `which`, any value of the option --hand. */
+/* The slot that `which`, a value of --hand, asks for, by all that was seen so far. Fails if there
+ * is none, with a message such as "no hand was found", to which the caller adds file and remedy. */
 bool ht_hand_watch_find(const ht_hand_watch *watch, const char *which, int *slot, ht_error *error);
 
 /* Whether what the slot showed at that time has since proved to be a hand. Ask after the last look,

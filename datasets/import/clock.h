@@ -2,7 +2,7 @@
 #ifndef HT_DATASETS_IMPORT_CLOCK_H
 #define HT_DATASETS_IMPORT_CLOCK_H
 
-#include "core/error.h"
+#include <stddef.h>
 
 /* What a file says of one row. NaN for what it does not say. */
 typedef struct {

@@ -9,7 +9,6 @@
 
 enum {
     BATCH_BYTES = 1 << 18,
-    MAX_ROWS = 200000000, /* as many as a table of samples may have */
     ABSENT = -1,
 };
 
@@ -53,9 +52,9 @@ static bool is_measured(conversion *job, const double *value) {
 static bool write_frame(void *context, double frame, double seconds, ht_error *error) {
     static const double nothing[HT_POINT_PARTS] = {NAN, NAN, NAN, NAN};
     conversion *job = context;
-    if (job->rows++ == MAX_ROWS)
+    if (job->rows++ == HT_MAX_SAMPLES)
         return ht_fail(error, "takes the study past the limit of %d rows; make several studies",
-                       MAX_ROWS);
+                       HT_MAX_SAMPLES);
     GString *text = g_string_append_len(job->text, job->identity->str, (gssize)job->identity->len);
     ht_csv_number(text, frame);
     ht_csv_number(text, seconds);

@@ -37,8 +37,7 @@ bool ht_text_next(ht_text *text, ht_error *error) {
     for (text->blank_rows = 0; ht_records_next(text->records, row, error);
          text->blank_rows += text->written > 1) {
         text->written = row->count;
-        while (row->count > 0 && !*row->cells[row->count - 1])
-            row->count--;
+        row->count = ht_row_filled(row);
         /* A workbook stores neither empty rows nor empty cells at a row's end. */
         if (ht_records_sheet_name(text->records, 0)) {
             text->written = G_MAXINT;

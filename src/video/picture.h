@@ -4,7 +4,6 @@
 
 #include "core/image.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum {

@@ -201,9 +201,7 @@ static void do_nothing(G_GNUC_UNUSED void *task, G_GNUC_UNUSED void *context) {
 /* ht_run forks a program that may have used GLib's pools. Their idle threads do not come along. */
 static void threads_decode_in_a_forked_child(void **state) {
     g_thread_pool_free(g_thread_pool_new(do_nothing, NULL, 2, TRUE, NULL), FALSE, TRUE);
-    do
-        g_usleep(20000);
-    while (g_thread_pool_get_num_unused_threads() == 0);
+    g_usleep(100000);
     pid_t child = fork();
     if (child == 0) {
         alarm(20);

@@ -225,8 +225,7 @@ static void flush_one(void *context, size_t index, G_GNUC_UNUSED int worker) {
 }
 
 static bool fail_placing(const char *path, int cause, ht_error *error) {
-    return ht_fail(error, "%s: cannot be written (%s); check the free space and your permissions",
-                   path, g_strerror(cause));
+    return ht_fail_writing(path, g_strerror(cause), error);
 }
 
 /* Against a loss of power; and a network disk may tell only now that it is full. */

@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libavutil/opt.h>
-#include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -21,9 +20,7 @@ typedef struct {
 } mp4_encoder;
 
 static bool check(const mp4_encoder *encoder, int status, ht_error *error) {
-    return status >= 0 ||
-           ht_fail(error, "%s: cannot be written (%s); check the free space and your permissions",
-                   encoder->path, av_err2str(status));
+    return status >= 0 || ht_fail_writing(encoder->path, av_err2str(status), error);
 }
 
 static bool open_codec(mp4_encoder *encoder, const ht_encoder_settings *settings, ht_error *error) {

@@ -2,7 +2,6 @@
  * first picture shows which this is, and is then compared with the bytes in the file. */
 #include "video/ffmpeg/raw.h"
 
-#include "video/ffmpeg/layout.h"
 #include "video/ffmpeg/tags.h"
 
 #include <libavutil/imgutils.h>

@@ -100,11 +100,10 @@ void ht_photron_add_partners(const char *path, GPtrArray *paths) {
 /* The file of the same name with the first of `endings` that exists. */
 static ht_video_file *open_partner(const ht_video_file *file, const char *const *endings,
                                    ht_error *error) {
-    for (const char *const *ending = endings; *ending; ending++) {
-        g_autofree char *path = with_ending(file->path, *ending);
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
-            return ht_video_file_open(path, error);
-    }
+    g_autoptr(GPtrArray) partners = g_ptr_array_new_with_free_func(g_free);
+    add_existing(file->path, endings, partners);
+    if (partners->len > 0)
+        return ht_video_file_open(partners->pdata[0], error);
     ht_error_set(error, HT_ERROR_INPUT,
                  "%s: the %s file of the same name is missing; copy it into the same folder",
                  file->name, endings[0]);
