@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(handtrace VERSION 0.3.0 LANGUAGES C CXX)
+project(handtrace VERSION 0.4.0 LANGUAGES C CXX)
 
 option(HANDTRACE_STRICT "Treat compiler warnings as errors" OFF)
 option(HANDTRACE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
