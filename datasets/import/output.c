@@ -3,6 +3,7 @@
 
 #include "core/file.h"
 #include "core/lock.h"
+#include "datasets/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -64,8 +65,7 @@ bool ht_import_output_check(const char *folder, const char *const *inputs, ht_er
     g_autofree char *record = read_record(folder);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         /* A table in another form would stand beside ours, and leave the study ambiguous. */
-        bool is_table = g_regex_match_simple("^(trials|samples)\\.(xlsx|[ct]sv(\\.gz)?)$", name,
-                                             G_REGEX_CASELESS | G_REGEX_RAW, 0);
+        bool is_table = ht_name_is_study_table(name);
         if (!is_table && !g_str_equal(name, RECORD_NAME))
             continue;
         g_autofree char *path = g_build_filename(folder, name, NULL);

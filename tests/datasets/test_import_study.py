@@ -131,7 +131,7 @@ def test_patterns_that_fail(tmp_path, pattern, message, code):
 
 
 @pytest.mark.parametrize(
-    "name", ["trials.csv", "samples.csv", "Samples.csv.gz", ".handtrace-import"]
+    "name", ["trials.csv", "samples.csv", "Samples.csv.gz", "trials.ods", ".handtrace-import"]
 )
 def test_a_file_that_the_user_wrote_or_changed_stays(tmp_path, name):
     study = import_content(tmp_path, TAKE).folder
