@@ -190,7 +190,7 @@ def test_a_real_disk_that_is_full_or_read_only(bench):
     script = f"""mv out kept && mkdir out && mount -t tmpfs -o size=2m none out || exit 77
         cp -r kept/. out && cat /dev/zero >out/filler 2>/dev/null
         truncate -s -30k out/filler; {run} --window 120 2>full; echo $?
-        rm out/filler; mount -o remount,ro out; {run} --window 120 2>locked; echo $?
+        rm out/filler; mount -o remount,bind,ro out; {run} --window 120 2>locked; echo $?
         cp -r out after"""
     if subprocess.run(["unshare", "-rm", "true"]).returncode:
         pytest.skip("no file system can be mounted here")

@@ -103,6 +103,8 @@ class Slurm:
         (folder / "munge.key").touch(0o600)
         (folder / "munge.key").write_bytes(os.urandom(128))
         host = socket.gethostname().split(".")[0]
+        # No cgroup is used, but slurmd would stop if it could not detect their kind.
+        (folder / "cgroup.conf").write_text("CgroupPlugin=cgroup/v1\n")
         (folder / "slurm.conf").write_text(
             CONFIGURATION.format(
                 host=host,
