@@ -53,9 +53,10 @@ static const uint8_t *block_codes(const booster *boosting, size_t block) {
 
 static void sum_block(void *context, size_t block, G_GNUC_UNUSED int worker) {
     const grower *growing = context;
-    growing->boosting->kernels->sum_gradients(block_codes(growing->boosting, block),
-                                              growing->summed, growing->gathered,
-                                              growing->summed_count, growing->target + block);
+    growing->boosting->kernels->sum_gradients(
+        block_codes(growing->boosting, block), growing->summed, growing->gathered,
+        growing->summed_count, growing->boosting->bins->columns - block * HT_SUM_LANES,
+        growing->target + block);
 }
 
 /* Fills the branch's totals and, if it may split, its histograms. */

@@ -111,17 +111,26 @@ static void split_targets(const ht_sum_node *node, const int *columns, int lanes
         split_by_width(node, columns, lanes, node->width / 8 * 8, histogram, best);
 }
 
-static void sum_gradients(const uint8_t *codes, const uint32_t *rows, const ht_gradient *gradients,
-                          size_t count, ht_gradient_histogram *histogram) {
-    memset(histogram, 0, sizeof *histogram);
+INLINED void sum_lanes(const uint8_t *codes, const uint32_t *rows, const ht_gradient *gradients,
+                       size_t count, int lanes, ht_gradient_histogram *histogram) {
     for (size_t i = 0; i < count; i++) {
         __builtin_prefetch(codes + (size_t)rows[MIN(i + ROWS_AHEAD, count - 1)] * HT_SUM_LANES);
         const uint8_t *own = codes + (size_t)rows[i] * HT_SUM_LANES;
         two_floats gradient = *(const two_floats *)&gradients[i];
 #pragma GCC unroll 16
-        for (int lane = 0; lane < HT_SUM_LANES; lane++)
+        for (int lane = 0; lane < lanes; lane++)
             *(two_floats *)&histogram->cells[own[lane]][lane] += gradient;
     }
+}
+
+/* A lane of padding is the slowest, as all its rows wait for one cell. */
+static void sum_gradients(const uint8_t *codes, const uint32_t *rows, const ht_gradient *gradients,
+                          size_t count, size_t lanes, ht_gradient_histogram *histogram) {
+    memset(histogram, 0, sizeof *histogram);
+    if (lanes >= HT_SUM_LANES)
+        sum_lanes(codes, rows, gradients, count, HT_SUM_LANES, histogram);
+    else
+        sum_lanes(codes, rows, gradients, count, (int)lanes, histogram);
 }
 
 static void subtract(ht_gradient_histogram *whole, const ht_gradient_histogram *part) {

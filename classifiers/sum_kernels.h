@@ -43,9 +43,10 @@ typedef struct {
      * `histogram` has room for [lane][bin][width], and is given and left zeroed. */
     void (*split_targets)(const ht_sum_node *node, const int *columns, int lanes, float *histogram,
                           ht_sum_split *best);
-    /* `codes` has HT_SUM_LANES for each row, and `gradients` one for each of `rows`. */
+    /* `codes` has HT_SUM_LANES for each row, and `gradients` one for each of `rows`. Only the first
+     * `lanes` need to be summed. */
     void (*sum_gradients)(const uint8_t *codes, const uint32_t *rows, const ht_gradient *gradients,
-                          size_t count, ht_gradient_histogram *histogram);
+                          size_t count, size_t lanes, ht_gradient_histogram *histogram);
     void (*subtract)(ht_gradient_histogram *whole, const ht_gradient_histogram *part);
     /* The highest sum over both sides of pull^2 / (curvature + 1), with a curvature of 1 or more on
      * each; of equals, the first. The column is the lane. */
