@@ -1,10 +1,12 @@
 """The predictors of grasps, targets and menus, on simulated studies."""
 
+import ctypes
 import os
+import runpy
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any, Iterator
+from typing import Any, Callable, Iterator
 
 import grasp_peer
 import menu_peer
@@ -16,6 +18,24 @@ from race import Course, Peer, Race, handtrace
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import GroupKFold
 from xgboost import XGBRegressor
+
+
+def pushing(model: str, study: Path) -> Callable[[], None]:
+    """The example's stream, on samples that are already in memory, as the peer's rows are."""
+    ctypes.CDLL(str(BUILD / "libhandtrace.so.0"))
+    stream = runpy.run_path(str(ROOT / "examples" / "stream_grasp.py"))["GraspStream"](model)
+    trials = [
+        list(zip(trial.t, trial[stream.columns].to_numpy().tolist()))
+        for _, trial in pd.read_csv(study / "samples.csv").groupby(["participant", "trial"])
+    ]
+
+    def push_all() -> None:
+        for trial in trials:
+            stream.reset()
+            for seconds, sample in trial:
+                stream.push(seconds, sample)
+
+    return push_all
 
 
 def grasps(scale: int) -> Iterator[Race]:
@@ -60,7 +80,9 @@ def grasps(scale: int) -> Iterator[Race]:
     yield Race("grasp adapt grasp.json reaches --participant p01 -o out", f"{16 * scale} reaches")
     line = "grasp predict grasp.json reaches/samples.csv -o out"
     yield Race(line, about, Peer(f"{name}, all at once", predict))
-    yield Race(line, about, Peer("XGBoost, row by row", predict_singly), stream_in_python)
+    singly = Peer("XGBoost, row by row", predict_singly)
+    yield Race(line, f"{about}, CSV to JSON in Python", singly, stream_in_python)
+    yield Race(line, f"{about}, arrays in Python", singly, pushing("grasp.json", Path("reaches")))
 
 
 def targets(scale: int) -> Iterator[Race]:
