@@ -55,7 +55,7 @@ def hands(scale: int) -> Iterator[Race]:
         Path("hand.mp4").symlink_to(signing)
         for command in "landmarks", "track --joint all":
             line = f"{command} hand.mp4 --end-frame {32 * scale - 1} -o out"
-            yield Race(line, f"a real hand, {32 * scale} frames")
+            yield Race(line, f"21 joints of a real hand, {32 * scale} frames")
 
 
 def run_through_library(study: str, options: list[str]) -> None:
