@@ -22,7 +22,7 @@ add_library(ht_core_archive STATIC $<TARGET_OBJECTS:ht_core>)
 
 foreach(folder core filters datasets src/stats src/subpaths src/plot src/video trackers classifiers
         src/geometry src/kinematics src/overlay src/predict src/simulate src/report src/pipeline
-        src/review src/cli)
+        src/review src/cli src/runner)
     add_subdirectory(${folder})
 endforeach()
 

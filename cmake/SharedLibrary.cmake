@@ -13,6 +13,7 @@ list(TRANSFORM exported PREPEND LINKER:--require-defined= OUTPUT_VARIABLE requir
 
 add_library(handtrace_shared SHARED $<TARGET_OBJECTS:ht_core>)
 target_link_libraries(handtrace_shared PRIVATE libhandtrace)
+add_dependencies(handtrace_shared handtrace-runner)
 target_link_options(handtrace_shared PRIVATE LINKER:--version-script=${version_script} ${required}
     $<$<NOT:$<BOOL:${HANDTRACE_SANITIZE}>>:LINKER:--no-undefined>)
 # Raise SOVERSION when a program built against the last release would break.

@@ -10,4 +10,7 @@
 const void *ht_plugin_load(const char *name, const char *purpose, const char *libraries,
                            ht_error *error);
 
+/* The path of a program that lies among the plugins. Free it with g_free. */
+char *ht_plugin_find_program(const char *name, ht_error *error);
+
 #endif

@@ -2,14 +2,28 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+static bool connect_ends(int ends[2]) {
+    return socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0;
+}
+
+static bool keep_parents_end(ht_process *process, pid_t id, const int ends[2]) {
+    close(ends[1]);
+    if (id < 0)
+        close(ends[0]);
+    else
+        *process = (ht_process){id, ends[0]};
+    return id > 0;
+}
+
 bool ht_process_start(ht_process *process, void (*body)(void *context, int socket), void *context) {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    if (!connect_ends(ends))
         return false;
     pid_t id = fork();
     if (id == 0) {
@@ -17,12 +31,37 @@ bool ht_process_start(ht_process *process, void (*body)(void *context, int socke
         body(context, ends[1]);
         _exit(0);
     }
-    close(ends[1]);
-    if (id < 0)
-        close(ends[0]);
-    else
-        *process = (ht_process){id, ends[0]};
-    return id > 0;
+    return keep_parents_end(process, id, ends);
+}
+
+/* A program that inherited a blocked signal, or an ignored SIGCHLD, could not mind its children. */
+static void init_with_plain_signals(posix_spawnattr_t *attributes) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_init(attributes);
+    posix_spawnattr_setsigmask(attributes, &signals);
+    sigaddset(&signals, SIGCHLD);
+    posix_spawnattr_setsigdefault(attributes, &signals);
+    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+}
+
+bool ht_process_spawn(ht_process *process, const char *program) {
+    int ends[2];
+    if (!connect_ends(ends))
+        return false;
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, ends[1], HT_SPAWNED_SOCKET);
+    posix_spawn_file_actions_addclosefrom_np(&files, HT_SPAWNED_SOCKET + 1);
+    posix_spawnattr_t attributes;
+    init_with_plain_signals(&attributes);
+    pid_t id = 0;
+    int failure =
+        posix_spawn(&id, program, &files, &attributes, (char *[]){(char *)program, NULL}, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    errno = failure;
+    return keep_parents_end(process, failure ? -1 : id, ends);
 }
 
 int ht_process_end(ht_process *process) {

@@ -1,4 +1,4 @@
-/* A forked child, and messages to and from it over a socket. In the parent nothing here takes a
+/* A child process, and messages to and from it over a socket. In the parent nothing here takes a
  * lock of GLib's, which a child that another thread forks meanwhile would find held for ever. */
 #ifndef HT_CORE_PROCESS_H
 #define HT_CORE_PROCESS_H
@@ -17,9 +17,17 @@ typedef struct {
     void *body; /* never NULL once received */
 } ht_message;
 
-/* The child ends when `body` returns, without the parent's exit handlers or unwritten output.
- * On failure errno says why. */
+enum {
+    HT_SPAWNED_SOCKET = 3
+};
+
+/* A forked child. It ends when `body` returns, without the parent's exit handlers or unwritten
+ * output. On failure errno says why. */
 bool ht_process_start(ht_process *process, void (*body)(void *context, int socket), void *context);
+
+/* Another program, which is safe whatever the parent's threads are doing. It has the standard three
+ * files, and its socket as HT_SPAWNED_SOCKET. On failure errno says why. */
+bool ht_process_spawn(ht_process *process, const char *program);
 
 /* Kills the child unless it has ended, and gives the signal that ended it, or 0. */
 int ht_process_end(ht_process *process);

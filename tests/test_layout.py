@@ -15,7 +15,7 @@ ROWS = [
     ["src/report"],
     ["src/pipeline"],
     ["src/review"],
-    ["src/cli"],
+    ["src/cli", "src/runner"],
 ]
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders}
 FOLDER_OF = {folder.removeprefix("src/"): folder for folder in ROW_OF}

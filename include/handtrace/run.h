@@ -22,10 +22,9 @@ typedef struct {
  * Also fails when only a part could not be done, such as one clip; the rest is then written, and
  * run.json says what became of each trial.
  *
- * Nothing is kept of the arguments. The work is done in a forked child process, which has ended on
- * return; `progress` is called on the caller's thread. Several threads may run studies at once,
- * each into a folder of its own. No other thread may be opening or freeing a model or a stream, or
- * be within GLib or a threaded OpenBLAS, at the moment of the call. */
+ * Nothing is kept of the arguments. The work is done in a child process, which has ended on
+ * return; `progress` is called on the caller's thread. Any thread may call it at any time, and
+ * several at once, each with a folder of its own. */
 bool ht_run(const char *study, const char *out_folder, const ht_run_option *options,
             size_t option_count, const ht_progress *progress, ht_error *error);
 

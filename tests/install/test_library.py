@@ -188,12 +188,19 @@ def host(*words):
 
 def test_a_hosts_locale_and_threads_change_no_result(lab, program, environment, tmp_path):
     run_checked("localedef", "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "comma")
-    german = environment | {"LOCPATH": str(tmp_path), "LC_ALL": "comma"}
+    german = environment | {"LOCPATH": str(tmp_path), "LC_ALL": "comma", "OPENBLAS_NUM_THREADS": "2"}
     folders = [tmp_path / name for name in "abc"]
     told = json.loads(run_checked(*host(lab / "my-study", *folders), env=german).stdout)
     assert told == {"decimal_point": ",", "errors": ["", "", ""], "steps_on_own_thread": True}
     program("run", lab / "my-study", "-o", tmp_path / "wanted", "--label", "parallax")
     assert all(results(folder) == results(tmp_path / "wanted") != {} for folder in folders)
+
+
+def test_a_library_that_was_moved_alone_says_what_it_lacks(lab, libraries, tmp_path):
+    shutil.copy(libraries / "libhandtrace.so.0", tmp_path)
+    alone = os.environ | {"LD_LIBRARY_PATH": str(tmp_path)}
+    told = json.loads(run_checked(*host(lab / "my-study", tmp_path / "out"), env=alone).stdout)
+    assert "handtrace-runner is missing" in told["errors"][0]
 
 
 def test_an_interrupt_ends_the_run_and_not_the_host(environment, tmp_path):

@@ -53,7 +53,7 @@ def test_the_package_is_whole_and_does_every_job(tmp_path):
         assert (tree / "usr" / name).stat().st_size > 0
 
     binaries = list(filter(is_binary, tree.rglob("*")))
-    assert len(binaries) == len(list(RELEASE_BUILD.glob("plugins/*.so"))) + 2
+    assert len(binaries) == len(list(RELEASE_BUILD.glob("plugins/*"))) + 2
     assert ".symtab" not in run_checked("readelf", "--sections", *binaries).stdout
     assert not [path for path in binaries if bytes(ROOT / "src") in path.read_bytes()]
     check_dependencies(tree, binaries)
