@@ -16,7 +16,8 @@ const double HT_POWERS_OF_TEN[HT_EXACT_DIGITS + 1] = {1e0,  1e1,  1e2,  1e3,  1e
 bool ht_cell_is_missing(const char *text) {
     static const char *const words[] = {"NA",  "N/A",  "n/a",  "#N/A", "NaN", "nan",
                                         "NAN", "null", "NULL", "<NA>", NULL};
-    return !*text || g_strv_contains(words, text);
+    bool starts_as_number = *text >= '+' && *text <= '9';
+    return !*text || (!starts_as_number && g_strv_contains(words, text));
 }
 
 void ht_cell_compose(char *text) {
@@ -47,7 +48,8 @@ static bool divide_widely(uint64_t digits, double power, double *quotient) {
 }
 
 static double with_sign(const char *text, double magnitude) {
-    return *text == '-' || *text == '\xe2' ? -magnitude : magnitude;
+    static const double signs[] = {1, -1}; /* a branch on a sign is unpredictable */
+    return signs[(*text == '-') | (*text == '\xe2')] * magnitude;
 }
 
 /* Out of line, so that the usual number needs no stack. */

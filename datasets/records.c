@@ -267,7 +267,7 @@ static char *scan_plain_row(ht_records *records, char *start, bool *is_bare) {
         }
 }
 
-static bool cut_plain_row(ht_records *records) {
+static bool cut_plain_row(ht_records *records, ht_row *row) {
     bool is_bare = true; /* ASCII without spaces */
     char *start = records->block + records->position;
     char *end = scan_plain_row(records, start, &is_bare);
@@ -275,6 +275,8 @@ static bool cut_plain_row(ht_records *records) {
         return false;
     records->position += (size_t)(end - start) + (end[0] == '\r' && end[1] == '\n' ? 2 : 1);
     records->line++;
+    row->text = start;
+    row->bytes = (size_t)(end + 1 - start);
     *end = '\0';
     for (size_t i = 1; i < records->count; i++)
         records->cells[i][-1] = '\0';
@@ -332,7 +334,7 @@ bool ht_records_next(ht_records *records, ht_row *row, ht_error *error) {
                        records->position == records->filled;
     if (awaits_line && !refill(records, error))
         return false;
-    if (!records->committed || !cut_plain_row(records)) {
+    if (!records->committed || !cut_plain_row(records, row)) {
         const char *line = NULL;
         size_t length = 0;
         if (!next_line(records, &line, &length, error))
@@ -347,6 +349,8 @@ bool ht_records_next(ht_records *records, ht_row *row, ht_error *error) {
             add_cell(records, cell);
         while ((cell += strlen(cell) + 1) < end);
         trim_cells(records);
+        row->text = records->text->str;
+        row->bytes = records->text->len;
     }
     row->cells = records->cells;
     row->count = records->count;

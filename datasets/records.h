@@ -12,7 +12,9 @@ typedef struct ht_records ht_records;
 typedef struct {
     char **cells; /* NULL past the last row */
     size_t count;
-    size_t line; /* where the row starts, from 1 */
+    size_t line;      /* where the row starts, from 1 */
+    const char *text; /* in which all the cells lie, with their zero bytes */
+    size_t bytes;
 } ht_row;
 
 /* Its count, less the empty cells at its end. */

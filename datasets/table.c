@@ -73,6 +73,45 @@ void ht_table_free(ht_table *table) {
     g_free(table);
 }
 
+/* Beside decimal points, a cell such as 1,2 is text. */
+static bool has_only_points(const ht_reader *reader) {
+    return reader->marks[HT_DECIMAL_POINT].proven && reader->delimiter != ';';
+}
+
+static bool is_ascii(const ht_row *row) {
+    unsigned char bits = 0;
+    for (size_t i = 0; i < row->bytes; i++)
+        bits |= (unsigned char)row->text[i];
+    return bits < 128;
+}
+
+static void tidy_row(ht_reader *reader, const bool *names_files, const bool *is_identity) {
+    bool has_accents = !is_ascii(&reader->row), is_mark_open = !has_only_points(reader);
+    for (int column = 0; column < reader->header->count; column++) {
+        char *cell = reader->row.cells[column];
+        if (has_accents && !names_files[column])
+            ht_cell_compose(cell);
+        if (is_identity[column])
+            continue;
+        double for_its_mark = 0;
+        if (ht_cell_is_missing(cell))
+            *cell = '\0';
+        else if (is_mark_open)
+            ht_reader_number(reader, column, &for_its_mark);
+    }
+}
+
+/* One copy of the whole row takes a fraction of the time of one for each cell. */
+static void keep_row(ht_table *table, const ht_row *row) {
+    char *text = g_string_chunk_insert_len(table->text, row->text, (gssize)row->bytes);
+    size_t first = table->cells->len;
+    g_ptr_array_set_size(table->cells, (int)first + table->header->count);
+    for (int column = 0; column < table->header->count; column++)
+        table->cells->pdata[first + column] = text + (row->cells[column] - row->text);
+    g_array_append_val(table->lines, row->line);
+    table->rows++;
+}
+
 static bool read_rows(ht_reader *reader, ht_table *table, ht_error *error) {
     const ht_header *header = reader->header;
     /* File names must keep their bytes. */
@@ -83,20 +122,12 @@ static bool read_rows(ht_reader *reader, ht_table *table, ht_error *error) {
         is_identity[column] = ht_header_is_identity(header, column);
     }
     for (size_t text_bytes = 0; ht_reader_next(reader, error);) {
-        char **cells = reader->row.cells;
-        if (!cells)
+        if (!reader->row.cells)
             return table->rows > 0 ||
                    ht_fail(error, "%s: has no rows below its header; add them", header->path);
-        for (int column = 0; column < header->count; column++) {
-            double number = 0;
-            text_bytes += strlen(cells[column]);
-            if (!names_files[column])
-                ht_cell_compose(cells[column]);
-            if (!is_identity[column] && !ht_reader_number(reader, column, &number) &&
-                ht_cell_is_missing(cells[column]))
-                *cells[column] = '\0';
-        }
-        ht_table_add_row(table, (const char *const *)cells, reader->row.line);
+        tidy_row(reader, names_files, is_identity);
+        keep_row(table, &reader->row);
+        text_bytes += MAX(reader->row.bytes, (size_t)header->count) - (size_t)header->count;
         if (table->cells->len > MAX_CELLS || text_bytes > MAX_TEXT_BYTES)
             return ht_fail(error, "%s: has more than the limit of %d cells or 1 GB; split it",
                            header->path, MAX_CELLS);
@@ -105,10 +136,8 @@ static bool read_rows(ht_reader *reader, ht_table *table, ht_error *error) {
 }
 
 static bool settle_decimal_mark(const ht_reader *reader, ht_table *table, ht_error *error) {
-    const ht_mark_evidence *point = &reader->marks[HT_DECIMAL_POINT];
     const ht_mark_evidence *comma = &reader->marks[HT_DECIMAL_COMMA];
-    /* Beside decimal points, a cell such as 1,2 is text. */
-    if (point->proven && reader->delimiter != ';')
+    if (has_only_points(reader))
         return true;
     if (!ht_reader_check_marks(reader, error))
         return false;

@@ -287,6 +287,7 @@ bool ht_sheet_next_row(ht_sheet *sheet, ht_row *row, ht_error *error) {
         sheet->cells->pdata[at - 1] = sheet->text->str + column_at(sheet, at)->start;
         column_at(sheet, at)->start = 0;
     }
-    *row = (ht_row){(char **)sheet->cells->pdata, sheet->cells->len, (size_t)sheet->row};
+    *row = (ht_row){(char **)sheet->cells->pdata, sheet->cells->len, (size_t)sheet->row,
+                    sheet->text->str, sheet->text->len};
     return true;
 }
