@@ -5,11 +5,12 @@
 #include "kinematics/reach.h"
 
 #include "core/order.h"
+#include "kinematics/turn.h"
 
 /* Shares of the peak speed. */
 static const double ONSET_SHARE = 0.05, REST_SHARE = 0.005;
 /* Shares of the reach's extent. */
-static const double TWITCH_SHARE = 0.08, UNDER_WAY_SHARE = 0.25, RETURNED_SHARE = 0.7;
+static const double TWITCH_SHARE = 0.08, UNDER_WAY_SHARE = 0.25;
 /* Noise alone passes this many times its median speed in about 1% of samples. */
 static const double ABOVE_NOISE = 2.5;
 static const double SHORTEST_REST_SECONDS = 0.06;
@@ -85,36 +86,6 @@ static bool is_only_noise(const ht_motion *motion, size_t first, size_t last, do
             burst = fmax(burst, motion->speed[i]);
     return path > 3 * extent && path < 1.6 * motion->jitter * (double)(last - first) &&
            burst <= 5 * median_speed(motion, first, last, INFINITY);
-}
-
-/* How fast the hand nears the place where it was at `home`. */
-static double homeward_speed(const ht_motion *motion, size_t home, size_t index) {
-    double product = 0;
-    for (int axis = 0; axis < motion->axes; axis++)
-        product += motion->velocity[axis][index] *
-                   (motion->position[axis][home] - motion->position[axis][index]);
-    return product / ht_motion_distance(motion, home, index);
-}
-
-/* Where the return starts, or `last` if there is none. A hand that turns round on the way but ends
- * far from its start has changed its mind, and has not returned. */
-static size_t find_turn(const ht_motion *motion, size_t first, size_t far, size_t last) {
-    const double *speed = motion->speed;
-    double extent = ht_motion_distance(motion, first, far);
-    double slow = ONSET_SHARE * speed[fastest(speed, first, far)];
-    size_t turn = last;
-    bool returned = ht_motion_distance(motion, first, last) < RETURNED_SHARE * extent;
-    if (returned)
-        while (!(ht_motion_distance(motion, first, turn) >= RETURNED_SHARE * extent) ||
-               isnan(speed[turn]))
-            turn--;
-    /* The recording may stop while the return is under way. */
-    else if (!(homeward_speed(motion, first, last) > fmax(0.8 * speed[last], 2 * slow)))
-        return last;
-    while (turn > far && homeward_speed(motion, first, turn) > 0 && !isnan(speed[turn - 1]) &&
-           (speed[turn] > slow || speed[turn - 1] < speed[turn]))
-        turn--;
-    return returned || speed[turn] <= slow ? turn : last;
 }
 
 /* The start of the run of speeds above `threshold` that holds `index`, or else of the next one. */
@@ -245,7 +216,8 @@ bool ht_reach_find(const ht_motion *motion, size_t first, size_t last,
                        "no movement: the point goes only %.2g from its start; check that the right "
                        "point was followed, or lower --least-distance",
                        reach->extent);
-    reach->turn = find_turn(motion, first, far, last);
+    reach->turn =
+        ht_turn_find(motion, first, far, last, ONSET_SHARE * speed[fastest(speed, first, far)]);
     size_t departure = find_departure(motion, first, reach->extent);
     size_t peak = fastest(speed, departure, reach->turn);
 

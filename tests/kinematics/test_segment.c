@@ -84,6 +84,56 @@ static void a_return_is_left_off_even_if_faster_or_unfinished(G_GNUC_UNUSED void
     }
 }
 
+/* Bows the stroke that starts at `start_seconds` by half a sine wave, at a right angle to (3, 4).
+ */
+static void add_bow(ht_series *series, double start_seconds, double height) {
+    for (size_t i = 0; i < series->count; i++) {
+        double phase = CLAMP((series->time_seconds[i] - start_seconds) / 0.5, 0, 1);
+        double share = pow(phase, 3) * (10 - 15 * phase + 6 * phase * phase);
+        series->position[0][i] += 0.8 * height * sin(G_PI * share);
+        series->position[1][i] -= 0.6 * height * sin(G_PI * share);
+    }
+}
+
+static void a_reach_over_an_obstacle_ends_at_its_goal(G_GNUC_UNUSED void **state) {
+    for (int height = 0; height <= 1500; height += 100)
+        for (int way_back = 0; way_back < 3; way_back++) {
+            g_auto(trial) subject = plain_reach(0.2, height);
+            add_bow(subject.series, 0.5, height);
+            if (way_back > 0)
+                add_stroke(subject.series, 2, 0.5, -300, -400);
+            if (way_back > 1)
+                add_bow(subject.series, 2, height + 150);
+            ht_error error;
+            g_autoptr(ht_movement) movement = measure(&subject, &error);
+            assert_non_null(movement);
+            assert_close(movement->segment.offset_seconds, 0.99, 0.04);
+        }
+}
+
+static void a_tap_is_cut_at_any_rate_wherever_the_hand_then_rests(G_GNUC_UNUSED void **state) {
+    for (int rate = 25; rate <= 500; rate += 25)
+        for (int back = 4; back <= 10; back += 2) {
+            g_auto(trial) subject = trial_of(resting_series(2, rate));
+            add_stroke(subject.series, 0.5, 0.5, 300, 400);
+            add_stroke(subject.series, 0.85, 0.5, -30 * back, -40 * back);
+            ht_error error;
+            g_autoptr(ht_movement) movement = measure(&subject, &error);
+            assert_non_null(movement);
+            assert_close(movement->segment.offset_seconds, 0.92, 0.06);
+        }
+}
+
+static void
+drawing_back_is_a_return_after_a_hold_and_else_a_correction(G_GNUC_UNUSED void **state) {
+    for (int percent = 10; percent < 30; percent += 3)
+        for (int is_held = 0; is_held < 2; is_held++) {
+            g_auto(trial) subject = plain_reach(0.2, percent);
+            add_stroke(subject.series, is_held ? 2 : 1.2, 0.4, -3 * percent, -4 * percent);
+            check_reach(&subject, is_held ? 1 : 1.6);
+        }
+}
+
 static void many_reaches_are_no_movement(G_GNUC_UNUSED void **state) {
     g_auto(trial) subject = trial_of(resting_series(11, 200));
     for (int reach = 0; reach < 5; reach++) {
@@ -245,6 +295,9 @@ int main(void) {
         cmocka_unit_test(a_correction_below_five_percent_is_kept),
         cmocka_unit_test(a_pause_is_spanned),
         cmocka_unit_test(a_return_is_left_off_even_if_faster_or_unfinished),
+        cmocka_unit_test(a_reach_over_an_obstacle_ends_at_its_goal),
+        cmocka_unit_test(a_tap_is_cut_at_any_rate_wherever_the_hand_then_rests),
+        cmocka_unit_test(drawing_back_is_a_return_after_a_hold_and_else_a_correction),
         cmocka_unit_test(many_reaches_are_no_movement),
         cmocka_unit_test(a_change_of_mind_is_no_return),
         cmocka_unit_test(twitches_and_stale_samples_are_ignored),
