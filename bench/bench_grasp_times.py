@@ -6,6 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from measure import BUILD, PROGRAM, SHARED, print_table, run
 
 SIMULATED: dict[str, list[str]] = {
@@ -16,11 +17,17 @@ SIMULATED: dict[str, list[str]] = {
 }
 
 
-def compare(name: str, study: Path, *options: str) -> list[object]:
-    lines = run(BUILD / "bench" / "grasp_times", study, *options).splitlines()
-    found = [line.split("\t") for line in lines]
+def keep_wrist(samples: Path) -> None:
+    table = pd.read_csv(samples, dtype=str)
+    table.filter(regex="^(participant|trial|t|wrist_[xyz])$").to_csv(samples, index=False)
+
+
+def compare(name: str, study: Path) -> list[object]:
+    lines = run(BUILD / "bench" / "grasp_times", next(study.glob("samples.csv*"))).splitlines()
+    by_trial = {tuple(cells[:2]): cells[2:] for cells in (line.split("\t") for line in lines)}
     with open(study / "trials.csv", newline="") as file:
         trials = list(csv.DictReader(file))
+    found = [by_trial[trial["participant"], trial["trial"]] for trial in trials]
     reasons = Counter(reason for *_, reason in found if reason)
     for reason, count in reasons.most_common():
         print(f"{name}: {count} times, {reason}")
@@ -44,7 +51,8 @@ def main() -> None:
             run(PROGRAM, "simulate", "--kind=grasp", "-o", folder, f"--seed={seed}", *options)
             rows.append(compare(f"simulated, {name}", Path(folder)))
             if not options:
-                rows.append(compare("the same, from the wrist alone", Path(folder), "wrist"))
+                keep_wrist(Path(folder) / "samples.csv")
+                rows.append(compare("the same, from the wrist alone", Path(folder)))
     for name in "cube-grasps", "optotrak-grasps":
         if (SHARED / "studies" / name).exists():
             rows.append(compare(name, SHARED / "studies" / name))
