@@ -14,9 +14,9 @@ const void *ht_plugin_load(const char *name, const char *purpose, const char *li
         return table;
     ht_mishap_note(HT_MISHAP_LACK);
     ht_error_set(error, HT_ERROR_INPUT,
-                 "%s needs plugins/%s beside the program, and it cannot be loaded (%s); if you "
-                 "moved the program, move that folder with it, or else install %s and build "
-                 "again",
+                 "%s needs plugins/%s, which cannot be loaded (%s); if you moved the program, move "
+                 "that folder with it (once installed, the whole prefix), or else install %s and "
+                 "build again",
                  purpose, file, dlerror(), libraries);
     return NULL;
 }

@@ -44,7 +44,8 @@ static bool list_videos(ht_study_files *files, const GPtrArray *names, ht_error 
     return files->video_names->len > 0 ||
            ht_fail(error,
                    "%s: holds no trials.csv, samples.csv or videos; name a study's folder, or make "
-                   "one of other tools' tracks with 'handtrace import'",
+                   "one: of clips in sub-folders with 'handtrace init', of other tools' tracks "
+                   "with 'handtrace import'",
                    files->folder);
 }
 

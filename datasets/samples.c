@@ -5,6 +5,7 @@
 #include "core/memory.h"
 #include "core/spelling.h"
 #include "datasets/cell.h"
+#include "datasets/dropouts.h"
 #include "datasets/import/advice.h"
 #include "datasets/sample_row.h"
 
@@ -200,17 +201,33 @@ static void settle_series(ht_series *series, int axes) {
         for (int axis = 0; missing && axis < axes; axis++)
             series->position[axis][at] = NAN;
     }
+    double **position = series->position;
+    ht_dropouts_blank(
+        &(ht_strided_path){series->count, axes, {position[0], position[1], position[2]}, 1});
 }
 
-/* Drops a z column that is wholly empty, and any position of which a part is missing. */
+static void settle_joints(const ht_samples *samples, const ht_recording *recording) {
+    size_t count = recording->series->count, joints = (size_t)samples->skeleton->count;
+    for (size_t at = 0; at < count * joints; at++)
+        ht_sample_settle(&recording->joints[at], samples->axes);
+    for (size_t joint = 0; count > 0 && joint < joints; joint++) {
+        double *first = recording->joints[joint].position;
+        ht_dropouts_blank(&(ht_strided_path){count,
+                                             samples->axes,
+                                             {first, first + 1, first + 2},
+                                             joints * sizeof(ht_joint_sample) / sizeof(double)});
+    }
+}
+
+/* Drops a z column that is wholly empty, any position of which a part is missing, and dropouts. */
 static void settle_missing(ht_samples *samples) {
     samples->axes = has_depth(samples) ? 3 : 2;
     for (guint i = 0; i < samples->recordings->len; i++) {
         ht_recording *recording = samples->recordings->pdata[i];
-        if (!samples->skeleton)
+        if (samples->skeleton)
+            settle_joints(samples, recording);
+        else
             settle_series(recording->series, samples->axes);
-        for (size_t at = 0; at < joint_samples_in(samples, recording); at++)
-            ht_sample_settle(&recording->joints[at], samples->axes);
     }
 }
 
@@ -278,4 +295,18 @@ ht_samples *ht_samples_read_joints(const char *path, const ht_skeleton *wanted, 
     if (!wanted)
         settle_orientations(samples);
     return g_steal_pointer(&samples);
+}
+
+bool ht_samples_check_rate(const ht_series *series, ht_error *error) {
+    const double longest_step_seconds = 0.45; /* 2,000 Hz in milliseconds is past it */
+    const size_t fewest_steps = 5;
+    size_t steps = 0, long_steps = 0;
+    for (size_t i = 1; i < series->count; i++) {
+        double step = series->time_seconds[i] - series->time_seconds[i - 1];
+        steps += step > 0;
+        long_steps += step > longest_step_seconds;
+    }
+    return steps < fewest_steps || 2 * long_steps <= steps ||
+           ht_fail(error, "most of its samples are half a second or more apart, as if 't' counted "
+                          "milliseconds or frames; give 't' in seconds");
 }

@@ -49,4 +49,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ht_samples, ht_samples_free)
 ht_recording *ht_samples_find(const ht_samples *samples, const char *participant,
                               const char *trial);
 
+/* Fails if the times are too far apart to be those of a hand's movement, in seconds. */
+bool ht_samples_check_rate(const ht_series *series, ht_error *error);
+
 #endif

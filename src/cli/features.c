@@ -2,11 +2,31 @@
 #include "pipeline/clips/joints.h"
 #include "pipeline/measuring/measure.h"
 #include "pipeline/trials/found.h"
+#include "pipeline/trials/records.h"
 #include "pipeline/trials/trial_tables.h"
+#include "report/cautions.h"
+#include "report/page.h"
 #include "report/recording.h"
+
+/* Those that the answer of `run` would hold. */
+static void tell_cautions(const GArray *outcomes, const ht_settings *settings,
+                          const ht_progress *progress) {
+    g_autoptr(GStringChunk) text = g_string_chunk_new(1024);
+    g_autofree ht_report_trial *trials = g_new(ht_report_trial, outcomes->len);
+    for (guint i = 0; i < outcomes->len; i++)
+        trials[i] = ht_report_trial_of(HT_OUTCOME(outcomes, i), text);
+    ht_report_input input = {
+        .trials = trials, .trial_count = outcomes->len, .segmenting = &settings->segmenting};
+    g_autoptr(ht_overview) overview = ht_overview_new(&input);
+    g_autoptr(GArray) cautions = ht_statements_new();
+    ht_state_cautions(cautions, overview);
+    for (guint i = 0; i < cautions->len; i++)
+        ht_progress_note(progress, "%s", g_array_index(cautions, ht_statement, i).text);
+}
 
 static bool write_table(const cli_call *call, const ht_table *trials, const GArray *outcomes,
                         const ht_settings *settings, ht_error *error) {
+    tell_cautions(outcomes, settings, call->progress);
     g_autoptr(GString) table = ht_features_table(trials, outcomes, &settings->features);
     return cli_write_result(call, table, error) && ht_outcomes_check(outcomes, error);
 }

@@ -30,6 +30,9 @@ static char *find_samples(const cli_call *call, ht_error *error) {
     const char *named = call->inputs->len > 1 ? call->inputs->pdata[1] : "-";
     if (g_str_equal(named, "-") && isatty(STDIN_FILENO))
         cli_say("waiting for a header and rows of samples; pipe them in, or name their file");
+    if (g_str_equal(named, "-") && g_file_test("/dev/stdin", G_FILE_TEST_IS_REGULAR) &&
+        !cli_check_output(call, "/dev/stdin", error))
+        return NULL;
     if (g_str_equal(named, "-") || !g_file_test(named, G_FILE_TEST_IS_DIR))
         return g_strdup(named);
     g_autoptr(ht_study_files) files = ht_study_files_find(named, error);

@@ -141,6 +141,17 @@ bool ht_segment_check_times(double onset, double offset, double start, double en
     return true;
 }
 
+bool ht_segment_check_stimulus(double stimulus, double start, double end, ht_error *error) {
+    /* A camera may be started by the movement, and so after the stimulus. */
+    const double longest_lead_seconds = 60;
+    if (stimulus > end || stimulus < start - longest_lead_seconds)
+        return ht_fail(error,
+                       "its stimulus_time lies %s its samples; give it in seconds, on the "
+                       "samples' clock",
+                       stimulus > end ? "after" : "over a minute before");
+    return true;
+}
+
 /* Narrows the segment to the samples within the given times. */
 static bool apply_given_times(const ht_motion *motion, ht_segment *segment, ht_error *error) {
     const double *time = motion->time_seconds;
@@ -180,9 +191,15 @@ static bool check_single(const ht_motion *motion, const ht_reach *reach, ht_erro
 }
 
 static bool check_seen(const ht_motion *motion, ht_error *error) {
-    for (size_t i = 0; i < motion->count; i++)
+    bool has_position = false;
+    for (size_t i = 0; i < motion->count; i++) {
         if (is_seen(motion, i))
             return true;
+        has_position |= !isnan(motion->position[0][i]);
+    }
+    if (!has_position && motion->count > 0)
+        return ht_fail(error, "the point is missing in all its samples; track it again, or if it "
+                              "was imported, check the point's name and --min-confidence");
     return ht_fail(error, "it has no two successive positions at different times; check its "
                           "samples, or track it again");
 }
@@ -206,7 +223,9 @@ static bool blame_lost_point(const ht_motion *motion, bool open_start, bool open
 
 bool ht_segment_find(const ht_motion *motion, const ht_trial_events *events,
                      const ht_segment_settings *settings, ht_segment *segment, ht_error *error) {
-    if (!check_seen(motion, error))
+    if (!check_seen(motion, error) ||
+        !ht_segment_check_stimulus(events->stimulus_seconds, motion->time_seconds[0],
+                                   motion->time_seconds[motion->count - 1], error))
         return false;
     bool whole = strcmp(settings->segment, "none") == 0;
     *segment = (ht_segment){.last = motion->count - 1,

@@ -47,6 +47,9 @@ static inline double ht_segment_advance(const ht_motion *motion, const ht_segmen
 bool ht_segment_check_times(double onset, double offset, double start, double end, double slack,
                             ht_error *error);
 
+/* Whether the stimulus, which may be NaN, can be on the clock of samples from `start` to `end`. */
+bool ht_segment_check_stimulus(double stimulus, double start, double end, ht_error *error);
+
 /* Fails with the reason why the trial must be left out. The caller says which trial it is. */
 bool ht_segment_find(const ht_motion *motion, const ht_trial_events *events,
                      const ht_segment_settings *settings, ht_segment *segment, ht_error *error);

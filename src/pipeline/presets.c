@@ -146,6 +146,14 @@ bool ht_preset_is_of_grasps(const char *name) {
     return name && preset_called(name)->parts;
 }
 
+bool ht_preset_check_use(const char *name, bool is_for_grasps, ht_error *error) {
+    if (!name || g_str_equal(name, "none") || ht_preset_is_of_grasps(name) == is_for_grasps)
+        return true;
+    return ht_fail_usage(error, "--preset %s is %s the grasp commands; leave it out, or give %s",
+                         name, is_for_grasps ? "not for" : "only for",
+                         is_for_grasps ? "valkov or zeng" : "thesis");
+}
+
 static bool set_values(const preset_value *values, const ht_option_group *groups, ht_error *error) {
     for (const preset_value *item = values; item->option; item++)
         if (!ht_options_set(groups, item->option, item->value, error))

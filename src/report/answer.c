@@ -1,6 +1,7 @@
 #include "report/answer.h"
 
 #include "report/candidates.h"
+#include "report/cautions.h"
 #include "report/contrast.h"
 #include "report/edits.h"
 #include "report/sections.h"
@@ -392,6 +393,7 @@ GArray *ht_answer_new(const ht_overview *overview) {
         ht_state(answer, HT_SAY_PARAGRAPH, "%s", cutting);
     say_left_out(answer, overview);
     ht_state_edits(answer, overview);
+    ht_state_cautions(answer, overview);
     g_autofree char *blunted = ht_smoothing_caution(input);
     if (blunted)
         ht_state(answer, HT_SAY_WARNING, "%s", blunted);

@@ -34,6 +34,7 @@ typedef struct {
     const char *clock; /* where the video's times came from */
     double frames_per_second;
     bool by_fields;
+    int width, height;      /* of its pictures; 0 without a video */
     ht_frame_counts frames; /* of the whole track; zeros without a video */
 
     ht_start_way way;

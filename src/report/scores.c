@@ -57,9 +57,14 @@ static void append_notes(GString *page, const ht_evaluation *evaluation) {
                   HT_INNER_FOLDS);
     if (isnan(evaluation->p_value))
         return;
-    ht_markup(page, "<p class=\"note\">With %s, p can be no lower than %s.",
-              ht_counted(evaluation->permutations, "shuffle").text,
-              ht_p_value(1.0 / (evaluation->permutations + 1)).text);
+    ht_markup(page, "<p class=\"note\">With %s, ",
+              ht_counted(evaluation->permutations, "shuffle").text);
+    if (evaluation->verdict == HT_VERDICT_NOTHING_FOUND)
+        ht_markup(page,
+                  "too many scored as well as the true labels. The test stops once that is clear.");
+    else
+        ht_markup(page, "p can be no lower than %s.",
+                  ht_p_value(1.0 / (evaluation->permutations + 1)).text);
     if (evaluation->model_count > 1)
         ht_markup(page,
                   " The answer rests on the corrected p = %s, which allows for picking the best of "

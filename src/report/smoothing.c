@@ -20,11 +20,11 @@ static double quantile_at(const ht_report_input *input, size_t offset, double sh
 }
 
 char *ht_sampling_rates(const ht_report_input *input) {
-    double longest = quantile_at(input, offsetof(ht_movement_summary, step_seconds), 1);
-    double shortest = quantile_at(input, offsetof(ht_movement_summary, step_seconds), 0);
-    if (isnan(longest))
+    double slowest = quantile_at(input, offsetof(ht_movement_summary, rate_hz), 0);
+    double fastest = quantile_at(input, offsetof(ht_movement_summary, rate_hz), 1);
+    if (isnan(slowest))
         return NULL;
-    ht_numeral lowest = ht_significant(1 / longest, 3), highest = ht_significant(1 / shortest, 3);
+    ht_numeral lowest = ht_significant(slowest, 3), highest = ht_significant(fastest, 3);
     return g_str_equal(lowest.text, highest.text)
                ? g_strdup(lowest.text)
                : g_strconcat(lowest.text, " to ", highest.text, NULL);

@@ -17,6 +17,7 @@ typedef struct {
     float speed[HT_CURVE_POINTS];
     double duration_seconds;
     double step_seconds, trial_seconds;
+    double rate_hz;         /* not quite 1 / step_seconds, where the times were rounded */
     ht_peak peak;           /* the caller's to fill, from ht_attenuation_peak */
     ht_shortfall shortfall; /* likewise, from ht_shortfall_of */
     size_t given_ends;      /* the caller's too: how many of onset and offset the user gave */

@@ -147,3 +147,13 @@ def test_the_documented_example(tmp_path):
     (tmp_path / "arm.csv").write_text(samples)
     table = read(handtrace("endurance", tmp_path / "arm.csv", "--body", "male"))
     pd.testing.assert_frame_equal(table, pd.read_csv(io.StringIO(output)), rtol=1e-4)
+
+
+def test_a_joints_dropouts_at_the_origin_equal_empty_cells(run):
+    def written_as(cell):
+        arm = swinging_arm(TIMES)
+        arm[POSITIONS] += 1
+        arm.loc[100:102, JOINTS["hand"]] = cell
+        return read(run(arm))
+
+    assert written_as(0).equals(written_as(np.nan)) and written_as(0).torque.notna().all()

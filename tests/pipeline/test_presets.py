@@ -63,3 +63,9 @@ def test_smooth_takes_the_preset(study):
     assert smoothed("--preset", "thesis") == smoothed(*recipe) != smoothed()
     other = ["--filter", "butterworth", "--cutoff", 10]
     assert smoothed("--preset", "thesis", *other) == smoothed(*recipe[2:], *other)
+
+
+@pytest.mark.parametrize("line", ["run --preset zeng", "grasp train --target time --preset thesis"])
+def test_another_commands_preset_is_refused(study, tmp_path, line):
+    refusal = handtrace(*line.split(), study, "-o", tmp_path / "out", expect=2).stderr
+    assert "the grasp commands" in refusal and not (tmp_path / "out").exists()

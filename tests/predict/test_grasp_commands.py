@@ -285,3 +285,12 @@ def test_a_real_recording_in_3d_streams_through_a_model_of_another_study(tmp_pat
     result = handtrace("grasp", "predict", tmp_path / "model.json", tmp_path / "hand/samples.csv")
     statuses = [row["status"] for row in rows_of(result.stdout)]
     assert len(statuses) == 6000 and {"ok", "resting", "no_hand"} <= set(statuses)
+
+
+def test_the_file_on_standard_input_is_not_replaced(first, tmp_path):
+    path = tmp_path / "samples.csv"
+    path.write_text(text_of(first))
+    with open(path) as samples:
+        model = next(KEPT.glob("*.json"))
+        refusal = handtrace("grasp", "predict", model, "-o", path, stdin=samples, expect=2)
+    assert "is an input" in refusal.stderr and path.read_text() == text_of(first)

@@ -12,6 +12,7 @@ static void make_trial(made_up_study *study, size_t index, const char *const *na
     *movement = (ht_movement_summary){.axes = 2,
                                       .duration_seconds = 0.5 + spread / 100,
                                       .step_seconds = 0.002,
+                                      .rate_hz = 500,
                                       .sample_count = 250,
                                       .bridged_count = 5 * condition};
     for (int point = 0; point < HT_CURVE_POINTS; point++) {

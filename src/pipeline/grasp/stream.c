@@ -90,7 +90,8 @@ static bool give_account(const streaming *job, const ht_progress *progress, ht_e
             "the hand is far larger or smaller than in training; give the same unit",
         [HT_GRASP_OTHER_RATE] = "samples are slower than in training; check 't', or train anew",
         [HT_GRASP_UNFAMILIAR] =
-            "unlike any reach in training; if it is one, check the unit and axes",
+            "unlike any reach in training, as a lift or a return may be; if any lie within a "
+            "reach, check the unit and the axes",
         [HT_GRASP_BAD_SAMPLE] = "a time or place is too large, or an orientation is zero",
     };
     const char *name = ht_sample_stream_name(job->samples);

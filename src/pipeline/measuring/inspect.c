@@ -45,7 +45,12 @@ static void report_note(void *to, const char *message) {
 /* `seconds` are those of the first and the last sample. */
 static bool check_times(const ht_trial *trial, const ht_settings *settings, const double seconds[2],
                         double step_seconds, ht_error *error) {
-    return trial->view > 0 || g_str_equal(settings->segmenting.segment, "none") ||
+    if (trial->view > 0)
+        return true;
+    if (!settings->splitting.is_wanted &&
+        !ht_segment_check_stimulus(trial->stimulus_seconds, seconds[0], seconds[1], error))
+        return false;
+    return g_str_equal(settings->segmenting.segment, "none") ||
            ht_segment_check_times(
                trial->onset_seconds,
                isnan(trial->offset_seconds) ? trial->grasp_seconds : trial->offset_seconds,
@@ -183,7 +188,8 @@ void ht_inspect_samples(const ht_study *study, GArray *outcomes, const ht_settin
         const double seconds[] = {series->time_seconds[0], series->time_seconds[series->count - 1]};
         double step_seconds = (seconds[1] - seconds[0]) / (double)(series->count - 1);
         ht_error error;
-        if (!check_times(trial->given, settings, seconds, step_seconds, &error))
+        if (!ht_samples_check_rate(series, &error) ||
+            !check_times(trial->given, settings, seconds, step_seconds, &error))
             take_finding(settings, trial, HT_COSTS_TRIAL, error.message);
     }
 }

@@ -60,6 +60,8 @@ static void describe_pieces(const ht_tracked *track, int analysed, const ht_outc
         piece->frames_per_second = whole->frames_per_second;
         piece->declared_frames = whole->declared_frames;
         piece->by_fields = whole->by_fields;
+        piece->width = whole->width;
+        piece->height = whole->height;
         ht_outcome_count_frames(piece, &part, analysed);
         piece->start_frame = part.rows->frame;
         piece->start = ht_snapshot_take(NULL, &part, analysed, 0);

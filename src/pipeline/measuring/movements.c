@@ -1,5 +1,6 @@
 #include "pipeline/measuring/movements.h"
 
+#include "datasets/samples.h"
 #include "filters/attenuation.h"
 #include "kinematics/displacements.h"
 #include "pipeline/trials/edits.h"
@@ -126,6 +127,11 @@ void ht_row_measure(const ht_study *study, size_t row, const ht_settings *settin
     const ht_trial *trial = &study->trials[row];
     if (!ht_edits_suit_clock(trial, outcome))
         return;
+    ht_error flaw;
+    if (study->samples && !ht_samples_check_rate(series, &flaw)) {
+        ht_outcome_drop(outcome, HT_FATE_FAILED, "%s", flaw.message);
+        return;
+    }
     int split_from = ht_header_find(study->table->header, HT_SPLIT_FROM_COLUMN);
     ht_trial_events events = {trial->stimulus_seconds, trial->onset_seconds,
                               isnan(trial->offset_seconds) ? trial->grasp_seconds

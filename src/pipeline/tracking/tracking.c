@@ -44,6 +44,8 @@ static bool take_packet(const tracking *job, ht_outcome *clip, const ht_outcome 
     clip->frames_per_second = head->frames_per_second;
     clip->declared_frames = head->declared_frames;
     clip->by_fields = head->by_fields;
+    clip->width = head->width;
+    clip->height = head->height;
     ht_outcome_count_frames(clip, &found.track, analysed);
     if (!head->whole)
         ht_outcome_drop(clip, HT_FATE_FAILED, "%s", head->error.message);

@@ -63,6 +63,7 @@ struct ht_outcome {
     double frames_per_second;
     int64_t declared_frames; /* of the whole video; 0 if it states none */
     bool by_fields;
+    int width, height;
     ht_start_way way;
     /* Whose point is sought in a start by appearance; or, until it is tracked, if the network
      * should find no hand. */

@@ -191,6 +191,8 @@ ht_report_trial ht_report_trial_of(const ht_outcome *outcome, GStringChunk *text
         .clock = outcome->clock,
         .frames_per_second = outcome->frames_per_second,
         .by_fields = outcome->by_fields,
+        .width = outcome->width,
+        .height = outcome->height,
         .frames = outcome->frames,
         .way = outcome->way,
         .example = outcome->example ? outcome->example->trial : NULL,
