@@ -76,3 +76,17 @@ bool ht_header_names_files(const ht_header *header, int column) {
            ((g_str_has_prefix(key, "video") || g_str_has_prefix(key, "timestamps")) &&
             g_regex_match_simple("^(video|timestamps)(_\\d+)?$", key, 0, 0));
 }
+
+const char *const HT_PEOPLE_COLUMNS[] = {"participant", "subject", "user", "participantid",
+                                         "subjectid",   "userid",  "pid",  NULL};
+
+int ht_header_find_people(const ht_header *header) {
+    for (const char *const *name = HT_PEOPLE_COLUMNS; *name; name++)
+        for (int column = 0; column < header->count; column++) {
+            g_autoptr(GString) key = g_string_new(header->keys[column]);
+            g_string_replace(key, "_", "", 0);
+            if (g_str_equal(key->str, *name))
+                return column;
+        }
+    return HT_NO_COLUMN;
+}

@@ -39,6 +39,12 @@ int ht_header_find(const ht_header *header, const char *name);
 /* Fails with the nearest name, or else with all of them. */
 bool ht_header_require(const ht_header *header, const char *name, int *column, ht_error *error);
 
+/* What a table of another program may call its participants, less any underscores. Ends in NULL. */
+extern const char *const HT_PEOPLE_COLUMNS[];
+
+/* The column of the first of those names that is there, or HT_NO_COLUMN. */
+int ht_header_find_people(const ht_header *header);
+
 /* Whether the column says which trial a row is of. Such cells are text, whatever they look like. */
 bool ht_header_is_identity(const ht_header *header, int column);
 

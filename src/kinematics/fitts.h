@@ -40,6 +40,7 @@ typedef struct {
     double task[HT_TASK_PARTS], classes[HT_TASK_PARTS];
     double seconds;
     double travel, overshoot; /* along the task axis, in the end points' unit */
+    double off_centre;        /* in any direction, in that unit */
     double miss;              /* 0 or 1 */
     const char *left_out;     /* the reason, or NULL */
     bool is_outlier;

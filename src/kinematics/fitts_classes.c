@@ -8,6 +8,7 @@ enum {
     MOST_LEVELS = 24, /* a quantity with more values was not set but measured, or drawn at random */
     SECTOR_DEGREES = 45,
     OUTLYING_TIME_RATIO = 3,
+    OUTLYING_ERROR_RATIO = 5,
 };
 
 /* Lengths by their logarithm, so that no unit is too small. */
@@ -74,24 +75,37 @@ size_t ht_fitts_run(const ht_fitts_trial *trials, size_t count, int parts) {
 }
 
 /* Not by standard deviations: among ten trials, none can lie three of them from the mean. */
-static const char *outlying(const ht_fitts_trial *trial, double median_seconds) {
+static const char *outlying(const ht_fitts_trial *trial, double median_seconds,
+                            double median_off_centre) {
     if (trial->seconds > OUTLYING_TIME_RATIO * median_seconds)
         return "outlier: over three times the median time";
     if (trial->seconds < median_seconds / OUTLYING_TIME_RATIO)
         return "outlier: under a third of the median time";
     double widths = 2 * trial->task[HT_TASK_WIDTH] / trial->task[HT_TASK_DISTANCE];
-    if (fabs(trial->overshoot) > fmax(0.5, widths) * (trial->travel - trial->overshoot))
+    double limit = fmax(0.5, widths) * (trial->travel - trial->overshoot);
+    /* Far to the side is no fault where all ends are, as on a tall bar. */
+    bool strays = trial->off_centre > OUTLYING_ERROR_RATIO * median_off_centre;
+    if ((strays ? trial->off_centre : fabs(trial->overshoot)) > limit)
         return "outlier: off by over half the distance and two widths";
     return NULL;
 }
 
-static void mark_outliers(ht_fitts *fitts, ht_fitts_trial *run, size_t count, bool keeps) {
-    g_autofree double *times = g_new(double, count);
-    for (size_t i = 0; i < count; i++)
-        times[i] = run[i].seconds;
-    double median = count > 2 ? ht_quantile(times, count, 0.5) : NAN;
+/* Of the member at `offset`. NaN for fewer than three values. */
+static double median_of(const ht_fitts_trial *run, size_t count, size_t offset) {
+    g_autofree double *values = g_new(double, count);
+    size_t known = 0;
     for (size_t i = 0; i < count; i++) {
-        const char *reason = outlying(&run[i], median);
+        values[known] = G_STRUCT_MEMBER(double, &run[i], offset);
+        known += !isnan(values[known]);
+    }
+    return known > 2 ? ht_quantile(values, known, 0.5) : NAN;
+}
+
+static void mark_outliers(ht_fitts *fitts, ht_fitts_trial *run, size_t count, bool keeps) {
+    double seconds = median_of(run, count, offsetof(ht_fitts_trial, seconds));
+    double off_centre = median_of(run, count, offsetof(ht_fitts_trial, off_centre));
+    for (size_t i = 0; i < count; i++) {
+        const char *reason = outlying(&run[i], seconds, off_centre);
         run[i].is_outlier = reason != NULL;
         run[i].left_out = keeps ? NULL : reason;
         fitts->outliers += run[i].is_outlier;

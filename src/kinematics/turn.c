@@ -2,10 +2,10 @@
 #include "kinematics/turn.h"
 
 /* Shares of the distance from the start. */
-static const double HOME_SHARE = 0.25, RETURNED_SHARE = 0.7, WITHDRAWN_SHARE = 0.92;
+static const double SIDEWAYS_SHARE = 0.4, RETURNED_SHARE = 0.7, WITHDRAWN_SHARE = 0.92;
 static const double HOLD_SHARE = 0.02;
-/* An overshoot is corrected sooner than this. */
-static const double HOLD_SECONDS = 0.5;
+/* With the slow end of the stroke before. An overshoot is corrected sooner. */
+static const double HOLD_SECONDS = 0.7;
 
 typedef struct {
     const ht_motion *motion;
@@ -41,21 +41,47 @@ static bool halts_at(const outing *way, size_t index) {
     return motion->speed[index] <= way->brisk || (!isnan(motion->speed[index]) && !(product >= 0));
 }
 
-/* The farthest place of a reach over an obstacle is not its goal, for the hand sweeps through it.
- * The goal is the farthest place at which the hand halts, once it has been well out. */
+static bool held_before(const outing *way, size_t turn) {
+    const ht_motion *motion = way->motion;
+    double radius = fmax(HOLD_SHARE * from_start(way, way->far), 3 * motion->jitter);
+    size_t index = turn;
+    while (index > way->first && ht_motion_distance(motion, index - 1, turn) <= radius)
+        index--;
+    return motion->time_seconds[turn] - motion->time_seconds[index] >= HOLD_SECONDS;
+}
+
+/* From the line through the start and the farthest place. */
+static double sideways_distance(const outing *way, size_t index) {
+    double extent = from_start(way, way->far), own = from_start(way, index);
+    double apart = ht_motion_distance(way->motion, way->far, index);
+    double along = (own * own + extent * extent - apart * apart) / (2 * extent);
+    return sqrt(fmax(own * own - along * along, 0));
+}
+
+/* The last place that the hand held on its way to the farthest, once it had been well out. */
+static size_t last_hold(const outing *way, size_t otherwise) {
+    size_t out = way->first;
+    while (!(from_start(way, out) >= RETURNED_SHARE * from_start(way, way->far)))
+        out++;
+    size_t index = way->far;
+    const double *speed = way->motion->speed;
+    while (index > out && (!halts_at(way, index) || speed[index - 1] < speed[index]))
+        index--;
+    bool is_away = from_start(way, index) > SIDEWAYS_SHARE * from_start(way, way->far);
+    return is_away && halts_at(way, index) && held_before(way, index) ? index : otherwise;
+}
+
+/* If the hand sweeps through its farthest place, that may be the top of an arc over an obstacle, on
+ * the way out or back. Unless it halts well beside its way there, it has only turned round. */
 static size_t find_goal(const outing *way) {
-    double extent = from_start(way, way->far), greatest = HOME_SHARE * extent;
-    size_t goal = way->far, index = way->first;
-    if (halts_at(way, way->far))
-        return goal;
-    while (!(from_start(way, index) >= RETURNED_SHARE * extent))
-        index++;
-    for (; index <= way->last; index++)
-        if (from_start(way, index) > greatest && halts_at(way, index)) {
-            greatest = from_start(way, index);
-            goal = index;
-        }
-    return goal;
+    size_t halt = way->far;
+    while (halt <= way->last && !halts_at(way, halt))
+        halt++;
+    if (halt == way->far)
+        return halt;
+    bool is_beside = halt <= way->last &&
+                     sideways_distance(way, halt) > SIDEWAYS_SHARE * from_start(way, way->far);
+    return is_beside ? halt : last_hold(way, way->far);
 }
 
 static size_t last_beyond(const outing *way, double distance) {
@@ -76,15 +102,6 @@ static size_t start_of_stroke(const outing *way, size_t index, bool may_bow) {
             break;
     }
     return index;
-}
-
-static bool held_before(const outing *way, size_t turn) {
-    const ht_motion *motion = way->motion;
-    double radius = fmax(HOLD_SHARE * from_start(way, turn), 3 * motion->jitter);
-    size_t index = turn;
-    while (index > way->first && ht_motion_distance(motion, index - 1, turn) <= radius)
-        index--;
-    return motion->time_seconds[turn] - motion->time_seconds[index] >= HOLD_SECONDS;
 }
 
 /* A hand that has held its place, and then draws back by a part of the way, has also returned. */

@@ -6,7 +6,7 @@
 
 /* A standstill stays within a share of the movement's extent. The slow ends of a single reach take
  * an eighth of its time each. */
-static const double STILL_SHARE = 0.02, LEAST_STILL_SECONDS = 0.5, LEAST_STILL_PART = 0.25;
+static const double STILL_SHARE = 0.02, LEAST_STILL_SECONDS = 0.7, LEAST_STILL_PART = 0.25;
 /* Ratios. Units of length differ by ten or more. */
 static const double OTHER_SCALE = 8, OTHER_RATE = 1.1;
 

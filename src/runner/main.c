@@ -3,6 +3,7 @@
 #include "core/process.h"
 #include "pipeline/jobs.h"
 #include "pipeline/library.h"
+#include "pipeline/presets.h"
 
 #include <string.h>
 
@@ -18,7 +19,8 @@ static bool set_options(void *context, ht_settings *settings, ht_error *error) {
     const option_words *words = context;
     ht_setting_groups groups = ht_settings_groups(settings, HT_STAGES_ALL | HT_STAGE_WATCH);
     for (const char *name = words->first; name < words->end; name = word_after(word_after(name)))
-        if (!ht_options_set(groups.list, name, word_after(name), error))
+        if (!ht_options_set(groups.list, name, word_after(name), error) ||
+            (g_str_equal(name, "preset") && !ht_preset_check_use(settings->preset, false, error)))
             return false;
     return true;
 }

@@ -188,7 +188,11 @@ def host(*words):
 
 def test_a_hosts_locale_and_threads_change_no_result(lab, program, environment, tmp_path):
     run_checked("localedef", "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "comma")
-    german = environment | {"LOCPATH": str(tmp_path), "LC_ALL": "comma", "OPENBLAS_NUM_THREADS": "2"}
+    german = environment | {
+        "LOCPATH": str(tmp_path),
+        "LC_ALL": "comma",
+        "OPENBLAS_NUM_THREADS": "2",
+    }
     folders = [tmp_path / name for name in "abc"]
     told = json.loads(run_checked(*host(lab / "my-study", *folders), env=german).stdout)
     assert told == {"decimal_point": ",", "errors": ["", "", ""], "steps_on_own_thread": True}

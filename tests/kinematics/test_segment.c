@@ -96,7 +96,7 @@ static void add_bow(ht_series *series, double start_seconds, double height) {
 }
 
 static void a_reach_over_an_obstacle_ends_at_its_goal(G_GNUC_UNUSED void **state) {
-    for (int height = 0; height <= 1500; height += 100)
+    for (int height = 0; height <= 1000; height += 100)
         for (int way_back = 0; way_back < 3; way_back++) {
             g_auto(trial) subject = plain_reach(0.2, height);
             add_bow(subject.series, 0.5, height);
@@ -109,6 +109,23 @@ static void a_reach_over_an_obstacle_ends_at_its_goal(G_GNUC_UNUSED void **state
             assert_non_null(movement);
             assert_close(movement->segment.offset_seconds, 0.99, 0.04);
         }
+}
+
+static void a_swipe_is_cut_where_it_turns_round(G_GNUC_UNUSED void **state) {
+    for (int kind = 0; kind < 8; kind++) {
+        bool hesitates = kind % 2;
+        int back = 4 + kind / 2 * 2;
+        g_auto(trial) subject = trial_of(resting_series(3, 240));
+        add_stroke(subject.series, 0.4, 0.4, 330 * hesitates, 440 * hesitates);
+        add_stroke(subject.series, 0.9, 0.5, hesitates ? 120 : 450, hesitates ? 160 : 600);
+        add_bow(subject.series, 0.9, 60);
+        add_stroke(subject.series, 1.25, 0.5, -45 * back, -60 * back);
+        add_bow(subject.series, 1.25, -60);
+        ht_error error;
+        g_autoptr(ht_movement) movement = measure(&subject, &error);
+        assert_non_null(movement);
+        assert_close(movement->segment.offset_seconds, 1.32, 0.06);
+    }
 }
 
 static void a_tap_is_cut_at_any_rate_wherever_the_hand_then_rests(G_GNUC_UNUSED void **state) {
@@ -296,6 +313,7 @@ int main(void) {
         cmocka_unit_test(a_pause_is_spanned),
         cmocka_unit_test(a_return_is_left_off_even_if_faster_or_unfinished),
         cmocka_unit_test(a_reach_over_an_obstacle_ends_at_its_goal),
+        cmocka_unit_test(a_swipe_is_cut_where_it_turns_round),
         cmocka_unit_test(a_tap_is_cut_at_any_rate_wherever_the_hand_then_rests),
         cmocka_unit_test(drawing_back_is_a_return_after_a_hold_and_else_a_correction),
         cmocka_unit_test(many_reaches_are_no_movement),

@@ -112,6 +112,17 @@ def test_outliers_and_holes_are_listed(run, table):
     assert list(table("left-out").participant) == list(log.participant[:4])
 
 
+def test_an_end_far_to_the_side_is_an_outlier(run, table):
+    start, target, end = (fitts_peer.PLACES[name] for name in ("start", "target", "end"))
+    way = LOG[target].to_numpy() - LOG[start].to_numpy()
+    aside = np.zeros_like(way)
+    aside[:, :2] = 3 * way[:, 1::-1] * [1, -1]
+    log = LOG.copy()
+    log.loc[7, end] += aside[7]
+    assert "Left out: 1 of 540 trials, with 1 outlier" in run(log)
+    assert_same(table("throughput"), fitts_peer.throughput(log.drop(7)))
+
+
 def test_a_continuous_distance_is_classed_without_bias(run, table):
     log = BARE.assign(target_distance=np.random.default_rng(0).uniform(40, 600, len(BARE)))
     log["movement_time"] = 0.15 + 0.08 * np.sqrt(log.target_distance / log.target_width)

@@ -101,6 +101,35 @@ def test_dropouts_at_the_origin_equal_empty_cells(tmp_path, lost):
     assert written_as(0) == written_as("") and len(rows_of(written_as(0))) == 1
 
 
+def test_a_spike_elsewhere_does_not_hide_a_dropout(tmp_path):
+    def written_as(cell):
+        rows = list(reach(90))
+        rows[5][1] += 80
+        rows[66:70] = [[t, cell, cell] for t, *_ in rows[66:70]]
+        return features_of(tmp_path, rows).stdout
+
+    assert written_as(0) == written_as("")
+
+
+def test_people_under_another_name_are_not_one_person(tmp_path):
+    """Each person has a level of their own, and the groups differ no more than people do."""
+    levels = [3, 9, 1, 7, 4, 8, 2, 9]
+    rows = [
+        [person, "ab"[person < 4], level + trial / 100]
+        for person, level in enumerate(levels)
+        for trial in range(20)
+    ]
+
+    def effects(column):
+        (tmp_path / "table.csv").write_text(as_csv([[column, "group", "rt"], *rows]))
+        out = tmp_path / column
+        told = handtrace("classify", tmp_path / "table.csv", "--factors", "group", "-o", out)
+        assert "testing these columns: rt\n" in told.stderr
+        return (out / "effects.csv").read_text()
+
+    assert effects("Subject_ID") == effects("participant")
+
+
 def test_a_hand_that_starts_at_the_origin_keeps_its_rest(tmp_path):
     (away,) = rows_of(features_of(tmp_path, reach(100)).stdout)
     (home,) = rows_of(features_of(tmp_path, [[t, x - 50, y - 80] for t, x, y in reach(100)]).stdout)

@@ -198,7 +198,7 @@ static void frames_past_damage_keep_their_numbers(void **state) {
 static void do_nothing(G_GNUC_UNUSED void *task, G_GNUC_UNUSED void *context) {
 }
 
-/* Workers are forked from a program that may have used GLib's pools. Their idle threads do not come along. */
+/* A worker's parent may have used GLib's pools. Their idle threads do not come along in a fork. */
 static void threads_decode_in_a_forked_child(void **state) {
     g_thread_pool_free(g_thread_pool_new(do_nothing, NULL, 2, TRUE, NULL), FALSE, TRUE);
     g_usleep(100000);

@@ -117,7 +117,7 @@ static void take_measured(ht_labelled *labelled, const ht_table *table,
     note_unlearnt(names, reason, progress);
 }
 
-static bool is_listed(const ht_header *header, int column, const char *list) {
+bool ht_inputs_lists(const ht_header *header, int column, const char *list) {
     g_auto(GStrv) names = g_strsplit(list ? list : "", ",", -1);
     for (char **name = names; *name; name++)
         if (ht_header_find(header, g_strstrip(*name)) == column)
@@ -137,25 +137,26 @@ static void take_numeric(ht_labelled *labelled, const ht_table *table, const cha
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(int));
     for (int column = 0; column < table->header->count; column++)
         if (may_be_feature(labelled, table->header, column) &&
-            !is_listed(table->header, column, factors) && is_numeric(table, column, grouped_digits))
+            !ht_inputs_lists(table->header, column, factors) &&
+            is_numeric(table, column, grouped_digits))
             g_array_append_val(columns, column);
     g_array_sort_with_data(columns, compare_column_names, table->header->keys);
     for (guint i = 0; i < columns->len; i++)
         take_column(labelled, table->header, g_array_index(columns, int, i), NULL);
 }
 
-static void note_choice(const ht_labelled *labelled, bool only_measured,
+static void note_choice(const ht_labelled *labelled, bool only_measured, const char *doing,
                         const ht_progress *progress) {
     const GPtrArray *features = labelled->feature_names;
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < features->len; i++)
         g_string_append_printf(names, "%s%s", i ? ", " : "", (const char *)features->pdata[i]);
     if (only_measured && features->len >= HT_FEATURE_COUNT)
-        ht_progress_note(progress, "learning from the %u measured features, %s to %s",
-                         features->len, (const char *)features->pdata[0],
+        ht_progress_note(progress, "%s the %u measured features, %s to %s", doing, features->len,
+                         (const char *)features->pdata[0],
                          (const char *)features->pdata[features->len - 1]);
     else
-        ht_progress_note(progress, "learning from these columns: %s", names->str);
+        ht_progress_note(progress, "%s these columns: %s", doing, names->str);
 }
 
 bool ht_inputs_choose(ht_labelled *labelled, const ht_table *table,
@@ -174,7 +175,6 @@ bool ht_inputs_choose(ht_labelled *labelled, const ht_table *table,
                        "%s: has no column of numbers to learn from; make a table with 'handtrace "
                        "features', or name the columns with --features",
                        header->path);
-    if (settings->label)
-        note_choice(labelled, only_measured, progress);
+    note_choice(labelled, only_measured, settings->label ? "learning from" : "testing", progress);
     return true;
 }

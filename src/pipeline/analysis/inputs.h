@@ -14,4 +14,7 @@ bool ht_inputs_choose(ht_labelled *labelled, const ht_table *table,
 bool ht_inputs_take_named(ht_labelled *labelled, const ht_header *header, const char *list,
                           size_t features_to_come, ht_error *error);
 
+/* Whether `list`, which may be NULL, names the column among others between commas. */
+bool ht_inputs_lists(const ht_header *header, int column, const char *list);
+
 #endif

@@ -38,10 +38,32 @@ static size_t table_row(const ht_labelled *labelled, size_t row) {
     return g_array_index(labelled->table_rows, size_t, row);
 }
 
+/* A column such as 'user' holds conditions instead, if it is to be compared. */
+static int default_group(const ht_header *header, const ht_column_settings *settings) {
+    int column = ht_header_find_people(header);
+    bool is_compared = ht_inputs_lists(header, column, settings->label) ||
+                       ht_inputs_lists(header, column, settings->factors);
+    return is_compared ? ht_header_find(header, "participant") : column;
+}
+
+static void note_groups(const ht_labelled *labelled, const ht_header *header,
+                        const ht_column_settings *settings, const ht_progress *progress) {
+    if (labelled->group_column == HT_NO_COLUMN)
+        ht_progress_note(progress,
+                         "%s has no column 'participant', so %s; if they come from several people, "
+                         "name that column with --group",
+                         header->path,
+                         settings->label ? "single trials are held out"
+                                         : "all trials count as one person's");
+    else if (!settings->group && labelled->group_column != ht_header_find(header, "participant"))
+        ht_progress_note(progress, "taking column '%s' for the participants; --group names another",
+                         header->names[labelled->group_column]);
+}
+
 static bool choose_rows(ht_labelled *labelled, const ht_table *table,
                         const ht_column_settings *settings, ht_error *error) {
     const ht_header *header = table->header;
-    labelled->group_column = ht_header_find(header, "participant");
+    labelled->group_column = default_group(header, settings);
     labelled->exclude_column = ht_header_find(header, "exclude");
     labelled->label_column = HT_NO_COLUMN;
     if ((settings->label &&
@@ -147,11 +169,7 @@ ht_labelled *ht_labelled_new(const ht_table *table, const ht_column_settings *se
     if (!labelled || !ht_inputs_choose(labelled, table, settings, progress, error) ||
         !read_features(labelled, table, error))
         return NULL;
-    if (settings->label && labelled->group_column == HT_NO_COLUMN)
-        ht_progress_note(progress,
-                         "%s has no column 'participant', so single trials are held out; if they "
-                         "come from several people, name that column with --group",
-                         header->path);
+    note_groups(labelled, header, settings, progress);
     labelled->rows = (ht_labelled_rows){
         .features = labelled->features,
         .feature_names = (const char *const *)labelled->feature_names->pdata,

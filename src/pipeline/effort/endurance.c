@@ -92,7 +92,7 @@ static bool plan_trials(arm_job *job, ht_error *error) {
     }
     if (is_assumed)
         ht_progress_note(job->progress, "the measures that were not given are a male body's; "
-                                        "choose with --body, or a column 'body'");
+                                        "choose with --body, or a column 'body' in trials.csv");
     return true;
 }
 

@@ -11,8 +11,6 @@ static const char *const LENGTH_UNITS[] = {"m", "cm", "mm", HT_PIXELS, NULL};
 static const char *const TIME_UNITS[] = {"s", "ms", NULL};
 static const char *const ANGLE_UNITS[] = {"deg", "rad", NULL};
 static const char *const NO_UNITS[] = {NULL};
-static const char *const PEOPLE[] = {"participant", "subject", "user", "participantid",
-                                     "subjectid",   "userid",  "pid",  NULL};
 
 /* The unit in which a name such as mt_ms, MT (ms) or MT[ms] ends. `stem` receives the rest, without
  * underscores, so that start_x is startX. The caller frees it. */
@@ -164,7 +162,7 @@ bool ht_fitts_columns_find(const ht_table *table, const ht_settings *settings,
         .azimuth = find(table, LIST("azimuth"), "", ANGLE_UNITS),
         .hit = find(table, LIST("hit"), "", NO_UNITS),
         .miss = find(table, LIST("miss"), "", NO_UNITS),
-        .participant = find(table, PEOPLE, "", NO_UNITS).index,
+        .participant = find(table, HT_PEOPLE_COLUMNS, "", NO_UNITS).index,
         .by = HT_NO_COLUMN,
         .exclude = ht_header_find(header, "exclude"),
     };

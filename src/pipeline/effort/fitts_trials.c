@@ -75,6 +75,7 @@ static bool read_geometry(const reading *job, ht_fitts_trial *trial) {
     } else {
         span = trial->task[HT_TASK_DISTANCE] * columns->place_scale;
     }
+    trial->off_centre = off_centre;
     trial->travel = span + trial->overshoot;
     double radius = trial->task[HT_TASK_WIDTH] * columns->place_scale / 2;
     trial->miss = isnan(off_centre + radius) ? NAN : (double)(off_centre > radius);

@@ -90,8 +90,7 @@ static bool give_account(const streaming *job, const ht_progress *progress, ht_e
             "the hand is far larger or smaller than in training; give the same unit",
         [HT_GRASP_OTHER_RATE] = "samples are slower than in training; check 't', or train anew",
         [HT_GRASP_UNFAMILIAR] =
-            "unlike any reach in training, as a lift or a return may be; if any lie within a "
-            "reach, check the unit and the axes",
+            "unlike any reach in training; normal in a lift or a return, else check unit and axes",
         [HT_GRASP_BAD_SAMPLE] = "a time or place is too large, or an orientation is zero",
     };
     const char *name = ht_sample_stream_name(job->samples);

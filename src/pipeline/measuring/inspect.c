@@ -47,8 +47,7 @@ static bool check_times(const ht_trial *trial, const ht_settings *settings, cons
                         double step_seconds, ht_error *error) {
     if (trial->view > 0)
         return true;
-    if (!settings->splitting.is_wanted &&
-        !ht_segment_check_stimulus(trial->stimulus_seconds, seconds[0], seconds[1], error))
+    if (!ht_segment_check_stimulus(trial->stimulus_seconds, seconds[0], seconds[1], error))
         return false;
     return g_str_equal(settings->segmenting.segment, "none") ||
            ht_segment_check_times(

@@ -91,6 +91,13 @@ static void measure_piece(const rules *by, const ht_series *series, double stimu
 static void measure_pieces(const rules *by, const ht_series *series, double stimulus_seconds,
                            ht_outcome *whole) {
     const ht_settings *settings = by->settings;
+    ht_error flaw;
+    if (series->count > 0 &&
+        !ht_segment_check_stimulus(stimulus_seconds, series->time_seconds[0],
+                                   series->time_seconds[series->count - 1], &flaw)) {
+        ht_outcome_drop(whole, HT_FATE_LEFT_OUT, "%s", flaw.message);
+        return;
+    }
     ht_split split = ht_split_find(series, &settings->smoothing, &settings->splitting,
                                    settings->segmenting.least_distance, by->noise_size);
     g_autoptr(GArray) excerpts = split.excerpts;
