@@ -113,12 +113,10 @@ def test_outliers_and_holes_are_listed(run, table):
 
 
 def test_an_end_far_to_the_side_is_an_outlier(run, table):
-    start, target, end = (fitts_peer.PLACES[name] for name in ("start", "target", "end"))
+    start, target, end = (fitts_peer.PLACES[name] for name in ("start", "object", "end"))
     way = LOG[target].to_numpy() - LOG[start].to_numpy()
-    aside = np.zeros_like(way)
-    aside[:, :2] = 3 * way[:, 1::-1] * [1, -1]
     log = LOG.copy()
-    log.loc[7, end] += aside[7]
+    log.loc[7, end] += np.cross(way[7], [1, 1, 1])
     assert "Left out: 1 of 540 trials, with 1 outlier" in run(log)
     assert_same(table("throughput"), fitts_peer.throughput(log.drop(7)))
 
