@@ -208,7 +208,7 @@ static void settle_series(ht_series *series, int axes) {
 
 static void settle_joints(const ht_samples *samples, const ht_recording *recording) {
     size_t count = recording->series->count, joints = (size_t)samples->skeleton->count;
-    for (size_t at = 0; at < count * joints; at++)
+    for (size_t at = 0; at < joint_samples_in(samples, recording); at++)
         ht_sample_settle(&recording->joints[at], samples->axes);
     for (size_t joint = 0; count > 0 && joint < joints; joint++) {
         double *first = recording->joints[joint].position;

@@ -17,9 +17,8 @@ static void tell_cautions(const GArray *outcomes, const ht_settings *settings,
         trials[i] = ht_report_trial_of(HT_OUTCOME(outcomes, i), text);
     ht_report_input input = {
         .trials = trials, .trial_count = outcomes->len, .segmenting = &settings->segmenting};
-    g_autoptr(ht_overview) overview = ht_overview_new(&input);
     g_autoptr(GArray) cautions = ht_statements_new();
-    ht_state_cautions(cautions, overview);
+    ht_state_cautions(cautions, &input);
     for (guint i = 0; i < cautions->len; i++)
         ht_progress_note(progress, "%s", g_array_index(cautions, ht_statement, i).text);
 }

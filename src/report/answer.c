@@ -393,7 +393,7 @@ GArray *ht_answer_new(const ht_overview *overview) {
         ht_state(answer, HT_SAY_PARAGRAPH, "%s", cutting);
     say_left_out(answer, overview);
     ht_state_edits(answer, overview);
-    ht_state_cautions(answer, overview);
+    ht_state_cautions(answer, input);
     g_autofree char *blunted = ht_smoothing_caution(input);
     if (blunted)
         ht_state(answer, HT_SAY_WARNING, "%s", blunted);

@@ -1,6 +1,7 @@
 #include "report/cautions.h"
 
 #include "core/order.h"
+#include "report/overview.h"
 #include "report/page.h"
 #include "report/wording.h"
 
@@ -44,16 +45,16 @@ static char *trial_phrase(const ht_report_trial *trial) {
     return g_strconcat(name, person ? " of " : NULL, person, NULL);
 }
 
-static void warn_of_standstills(GArray *answer, const ht_overview *overview) {
-    const ht_report_input *input = overview->input;
+static void warn_of_standstills(GArray *answer, const ht_report_input *input) {
     if (!input->segmenting || g_str_equal(input->segmenting->segment, "none"))
         return;
     const ht_report_trial *worst = NULL;
     double longest = 0;
-    size_t count = 0;
+    size_t count = 0, movements = 0;
     for (size_t i = 0; i < input->trial_count; i++) {
         const ht_movement_summary *movement = ht_used_movement(&input->trials[i]);
         double seconds = movement && movement->given_ends < 2 ? standstill_seconds(movement) : 0;
+        movements += movement != NULL;
         count += seconds > 0;
         worst = seconds > longest ? &input->trials[i] : worst;
         longest = fmax(longest, seconds);
@@ -65,8 +66,7 @@ static void warn_of_standstills(GArray *answer, const ht_overview *overview) {
              "In %zu of %s the hand stands still for long, and then moves again: for %s s in trial "
              "%s. That counts as a pause within the movement. If the motion before or after it is "
              "no part of the reach, give onset_time and offset_time, or use --split-trials.",
-             count, ht_counted(overview->movement_count, "movement").text,
-             ht_fixed(longest, 1).text, name);
+             count, ht_counted(movements, "movement").text, ht_fixed(longest, 1).text, name);
 }
 
 static void warn_of_picture_sizes(GArray *answer, const ht_report_input *input) {
@@ -152,9 +152,9 @@ static void warn_of_rates(GArray *answer, const ht_report_input *input) {
              low, ht_significant(rates.low, 3).text, high, ht_significant(rates.high, 3).text);
 }
 
-void ht_state_cautions(GArray *answer, const ht_overview *overview) {
-    warn_of_picture_sizes(answer, overview->input);
-    warn_of_scales(answer, overview->input);
-    warn_of_rates(answer, overview->input);
-    warn_of_standstills(answer, overview);
+void ht_state_cautions(GArray *answer, const ht_report_input *input) {
+    warn_of_picture_sizes(answer, input);
+    warn_of_scales(answer, input);
+    warn_of_rates(answer, input);
+    warn_of_standstills(answer, input);
 }

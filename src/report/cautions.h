@@ -2,10 +2,9 @@
 #ifndef HT_REPORT_CAUTIONS_H
 #define HT_REPORT_CAUTIONS_H
 
-#include "report/overview.h"
+#include "report/report.h"
 
-/* Adds a warning to `answer` for each. Of the input, only the trials and `segmenting` are needed.
- */
-void ht_state_cautions(GArray *answer, const ht_overview *overview);
+/* Adds a warning to `answer` for each. Only the trials and `segmenting` are read. */
+void ht_state_cautions(GArray *answer, const ht_report_input *input);
 
 #endif
