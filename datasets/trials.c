@@ -238,11 +238,13 @@ static bool parse_view(const ht_table *table, const char *folder, bool is_filmed
     int participant = ht_header_find(header, "participant"), name = ht_header_find(header, "trial");
     int video = ht_view_column(header, "video", view), exclude = ht_header_find(header, "exclude");
     int timestamps = ht_view_column(header, "timestamps", view);
+    int split_from = ht_header_find(header, HT_SPLIT_FROM_COLUMN);
     for (size_t row = 0; row < table->rows; row++) {
         ht_trial *trial = &trials[row];
         trial->view = view;
         trial->participant = ht_table_cell(table, row, participant);
         trial->trial = ht_table_cell(table, row, name);
+        trial->is_excerpt = *ht_table_cell(table, row, split_from);
         trial->video_name = ht_table_cell(table, row, video);
         trial->video_path = ht_cell_path(folder, trial->video_name);
         if (is_filmed)

@@ -6,6 +6,9 @@
 #include "datasets/edit.h"
 #include "datasets/table.h"
 
+/* A row with a value here is an excerpt: it is not cut again, and its start is no stimulus. */
+#define HT_SPLIT_FROM_COLUMN "split_from"
+
 /* What a row says to follow: point_x and so on, or with a name point_NAME_x or box_NAME_x. */
 typedef struct {
     const char *name; /* NULL for none; lives as long as the process */
@@ -24,6 +27,7 @@ typedef struct {
     int start_count;
     double frames_per_second, start_frame, end_frame, point_frame;
     double stimulus_seconds, onset_seconds, offset_seconds, grasp_seconds;
+    bool is_excerpt;
     int view;                    /* from 0; the columns of view 1 end in _2 */
     double clock_offset_seconds; /* of a further view */
     ht_edits edits; /* from corrections.csv; its times and exclusion already stand above */

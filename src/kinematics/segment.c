@@ -141,9 +141,11 @@ bool ht_segment_check_times(double onset, double offset, double start, double en
     return true;
 }
 
-bool ht_segment_check_stimulus(double stimulus, double start, double end, ht_error *error) {
-    /* A camera may be started by the movement, and so after the stimulus. */
-    const double longest_lead_seconds = 60;
+bool ht_segment_check_stimulus(const ht_trial_events *events, double start, double end,
+                               ht_error *error) {
+    /* A camera may be started by the movement, and an excerpt is cut after any wait. */
+    double longest_lead_seconds = events->is_excerpt ? INFINITY : 60;
+    double stimulus = events->stimulus_seconds;
     if (stimulus > end || stimulus < start - longest_lead_seconds)
         return ht_fail(error,
                        "its stimulus_time lies %s its samples; give it in seconds, on the "
@@ -223,9 +225,7 @@ static bool blame_lost_point(const ht_motion *motion, bool open_start, bool open
 
 bool ht_segment_find(const ht_motion *motion, const ht_trial_events *events,
                      const ht_segment_settings *settings, ht_segment *segment, ht_error *error) {
-    if (!check_seen(motion, error) ||
-        !ht_segment_check_stimulus(events->stimulus_seconds, motion->time_seconds[0],
-                                   motion->time_seconds[motion->count - 1], error))
+    if (!check_seen(motion, error))
         return false;
     bool whole = strcmp(settings->segment, "none") == 0;
     *segment = (ht_segment){.last = motion->count - 1,

@@ -48,7 +48,8 @@ bool ht_segment_check_times(double onset, double offset, double start, double en
                             ht_error *error);
 
 /* Whether the stimulus, which may be NaN, can be on the clock of samples from `start` to `end`. */
-bool ht_segment_check_stimulus(double stimulus, double start, double end, ht_error *error);
+bool ht_segment_check_stimulus(const ht_trial_events *events, double start, double end,
+                               ht_error *error);
 
 /* Fails with the reason why the trial must be left out. The caller says which trial it is. */
 bool ht_segment_find(const ht_motion *motion, const ht_trial_events *events,

@@ -205,6 +205,20 @@ def test_labels_stimulus_given_times_and_running_the_table_again(tmp_path):
         assert rows_of(handtrace("features", out, *options).stdout) == first
 
 
+def test_a_long_wait_after_the_stimulus_keeps_its_reach(tmp_path):
+    hand = Recording(rate=50).rest(90).visit(EAST).visit(NORTH)
+    rows = [["p", "a", *row] for row in hand.samples().round(4).tolist()]
+    trials = [["participant", "trial", "stimulus_time"], ["p", "a", 2]]
+    study = write_study(tmp_path / "study", trials, [["participant", "trial", *"txy"], *rows])
+    out = tmp_path / "out"
+    handtrace("run", study, "-o", out, "--split-trials")
+    found = table(out / "features.csv")
+    assert len(found) == 2 and float(found[0]["reactTime"]) == pytest.approx(88, abs=0.1)
+    shutil.copy(out / "found-trials.csv", out / "trials.csv")
+    assert rows_of(handtrace("features", out).stdout) == found
+    handtrace("run", out, "-o", tmp_path / "again", "--dry-run")
+
+
 def test_a_lone_video_and_tracking_its_found_trials_again(tmp_path):
     hand = Recording((30, 60), rate=50).rest(0.5)
     for target in [(130, 40), (110, 90), (125, 70)]:

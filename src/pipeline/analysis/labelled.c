@@ -3,7 +3,6 @@
 #include "datasets/levels.h"
 #include "datasets/trials.h"
 #include "pipeline/analysis/inputs.h"
-#include "pipeline/trials/found.h"
 
 const ht_option ht_column_options[] = {
     {"label", "COL", "the column that holds the conditions to tell apart", HT_OPTION_TEXT,

@@ -5,6 +5,7 @@
 #include "datasets/edit_checks.h"
 #include "filters/gaps.h"
 #include "pipeline/clips/clip_edits.h"
+#include "pipeline/measuring/movements.h"
 #include "pipeline/tracking/schedule.h"
 #include "pipeline/tracking/starts.h"
 #include "pipeline/tracking/trial.h"
@@ -47,13 +48,12 @@ static bool check_times(const ht_trial *trial, const ht_settings *settings, cons
                         double step_seconds, ht_error *error) {
     if (trial->view > 0)
         return true;
-    if (!ht_segment_check_stimulus(trial->stimulus_seconds, seconds[0], seconds[1], error))
+    ht_trial_events events = ht_events_of(trial);
+    if (!ht_segment_check_stimulus(&events, seconds[0], seconds[1], error))
         return false;
     return g_str_equal(settings->segmenting.segment, "none") ||
            ht_segment_check_times(
-               trial->onset_seconds,
-               isnan(trial->offset_seconds) ? trial->grasp_seconds : trial->offset_seconds,
-               seconds[0], seconds[1],
+               events.onset_seconds, events.offset_seconds, seconds[0], seconds[1],
                ht_gaps_longest_bridged(settings->smoothing.max_gap_ms / 1000, step_seconds), error);
 }
 

@@ -4,7 +4,6 @@
 #include "filters/attenuation.h"
 #include "kinematics/displacements.h"
 #include "pipeline/trials/edits.h"
-#include "pipeline/trials/found.h"
 #include "pipeline/trials/targets.h"
 
 #include <string.h>
@@ -91,13 +90,6 @@ static void measure_piece(const rules *by, const ht_series *series, double stimu
 static void measure_pieces(const rules *by, const ht_series *series, double stimulus_seconds,
                            ht_outcome *whole) {
     const ht_settings *settings = by->settings;
-    ht_error flaw;
-    if (series->count > 0 &&
-        !ht_segment_check_stimulus(stimulus_seconds, series->time_seconds[0],
-                                   series->time_seconds[series->count - 1], &flaw)) {
-        ht_outcome_drop(whole, HT_FATE_LEFT_OUT, "%s", flaw.message);
-        return;
-    }
     ht_split split = ht_split_find(series, &settings->smoothing, &settings->splitting,
                                    settings->segmenting.least_distance, by->noise_size);
     g_autoptr(GArray) excerpts = split.excerpts;
@@ -129,6 +121,13 @@ static void measure_pieces(const rules *by, const ht_series *series, double stim
     ht_edits_count_pieces(whole);
 }
 
+ht_trial_events ht_events_of(const ht_trial *trial) {
+    return (ht_trial_events){trial->stimulus_seconds, trial->onset_seconds,
+                             isnan(trial->offset_seconds) ? trial->grasp_seconds
+                                                          : trial->offset_seconds,
+                             trial->is_excerpt};
+}
+
 void ht_row_measure(const ht_study *study, size_t row, const ht_settings *settings,
                     const ht_series *series, ht_outcome *outcome) {
     const ht_trial *trial = &study->trials[row];
@@ -139,11 +138,13 @@ void ht_row_measure(const ht_study *study, size_t row, const ht_settings *settin
         ht_outcome_drop(outcome, HT_FATE_FAILED, "%s", flaw.message);
         return;
     }
-    int split_from = ht_header_find(study->table->header, HT_SPLIT_FROM_COLUMN);
-    ht_trial_events events = {trial->stimulus_seconds, trial->onset_seconds,
-                              isnan(trial->offset_seconds) ? trial->grasp_seconds
-                                                           : trial->offset_seconds,
-                              .is_excerpt = *ht_table_cell(study->table, row, split_from)};
+    ht_trial_events events = ht_events_of(trial);
+    if (series->count > 0 &&
+        !ht_segment_check_stimulus(&events, series->time_seconds[0],
+                                   series->time_seconds[series->count - 1], &flaw)) {
+        ht_outcome_drop(outcome, HT_FATE_LEFT_OUT, "%s", flaw.message);
+        return;
+    }
     double pixel_size = study->samples ? NAN : outcome->placing ? outcome->placing->pixel_size : 1;
     rules by = {settings, LEAST_TRACKED_PX * pixel_size, .target = ht_target_of(study->table, row)};
     if (ht_features_need_screen(&settings->features))

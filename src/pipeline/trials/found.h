@@ -5,9 +5,6 @@
 #include "datasets/study.h"
 #include "pipeline/trials/outcome.h"
 
-/* A row with a value here is an excerpt: it is not cut again, and its start is no stimulus. */
-#define HT_SPLIT_FROM_COLUMN "split_from"
-
 typedef struct {
     ht_table *table; /* as a trials.csv */
     GArray *outcomes;
