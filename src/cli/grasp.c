@@ -21,9 +21,9 @@ static int adapt(cli_call *call) {
     ht_error error;
     char *account = NULL;
     ht_grasp_request request = {call->inputs->pdata[1], call->output, &settings, call->progress};
-    bool done =
-        ht_settings_for_study(&settings, request.study, cli_apply_command_line, call, &error) &&
-        ht_grasp_adapt_study(call->input, &request, &account, &error);
+    bool done = ht_settings_for_study(&settings, request.study, HT_STAGE_ADAPT,
+                                      cli_apply_command_line, call, &error) &&
+                ht_grasp_adapt_study(call->input, &request, &account, &error);
     return cli_conclude_training(call, done, account, &error);
 }
 

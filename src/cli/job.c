@@ -1,7 +1,6 @@
 #include "cli/job.h"
 
 #include "cli/terminal.h"
-#include "pipeline/presets.h"
 
 #include <stdio.h>
 
@@ -31,10 +30,9 @@ static bool parse_layers(cli_call *call, ht_settings *settings, unsigned stages,
         return false;
     settings->work = call->work;
     ht_error error;
-    if (!ht_preset_check_use(settings->preset, stages & HT_STAGE_GRASP, &error) ||
-        ((of_study || settings->preset) &&
-         !ht_settings_for_check(settings, of_study ? call->input : NULL, cli_apply_command_line,
-                                call, problems, &error))) {
+    if ((of_study || settings->preset) &&
+        !ht_settings_for_check(settings, of_study ? call->input : NULL, stages,
+                               cli_apply_command_line, call, problems, &error)) {
         call->exit_code = cli_fail(&error);
         return false;
     }

@@ -10,7 +10,8 @@ static bool parse_study(cli_call *call, ht_settings *settings) {
     g_autofree char *trials = g_build_filename(folder, "trials.csv", NULL);
     ht_error error;
     if (g_file_test(call->input, G_FILE_TEST_IS_DIR) || !g_file_test(trials, G_FILE_TEST_EXISTS) ||
-        ht_settings_for_study(settings, folder, cli_apply_command_line, call, &error))
+        ht_settings_for_study(settings, folder, HT_STAGE_MENU, cli_apply_command_line, call,
+                              &error))
         return true;
     call->exit_code = cli_fail(&error);
     return false;

@@ -168,24 +168,33 @@ static bool load_study_file(void *study, ht_settings *settings, ht_error *error)
     return true;
 }
 
-bool ht_settings_for_study(ht_settings *settings, const char *study, ht_settings_override override,
-                           void *context, ht_error *error) {
-    return ht_settings_for_check(settings, study, override, context, NULL, error);
+bool ht_settings_for_study(ht_settings *settings, const char *study, unsigned stages,
+                           ht_settings_override override, void *context, ht_error *error) {
+    return ht_settings_for_check(settings, study, stages, override, context, NULL, error);
 }
 
-bool ht_settings_for_check(ht_settings *settings, const char *study, ht_settings_override override,
-                           void *context, ht_problems *problems, ht_error *error) {
+bool ht_settings_for_check(ht_settings *settings, const char *study, unsigned stages,
+                           ht_settings_override override, void *context, ht_problems *problems,
+                           ht_error *error) {
     *settings = ht_settings_defaults();
     settings->problems = problems;
     ht_settings given = *settings, stored = *settings;
-    if (!override(context, &given, error) || !load_study_file((void *)study, &stored, error))
+    bool is_for_grasps = stages & (HT_STAGE_GRASP | HT_STAGE_ADAPT);
+    if (!override(context, &given, error) ||
+        !ht_preset_check_use(given.preset, is_for_grasps, error) ||
+        !load_study_file((void *)study, &stored, error))
         return false;
+    /* One study.ini serves all commands, so the preset of another is no error there. */
+    if (ht_preset_is_of_grasps(stored.preset) != is_for_grasps)
+        stored.preset = NULL;
     const char *preset = given.preset ? given.preset : stored.preset;
     const char *target = given.grasp.target ? given.grasp.target : stored.grasp.target;
-    return (!preset ||
-            ht_preset_apply(preset, target, ht_settings_groups(settings, HT_STAGES_OF_STUDIES).list,
-                            error)) &&
-           apply_layer(settings, load_study_file, (void *)study, error) &&
-           apply_layer(settings, override, context, error) &&
+    if ((preset &&
+         !ht_preset_apply(preset, target, ht_settings_groups(settings, HT_STAGES_OF_STUDIES).list,
+                          error)) ||
+        !apply_layer(settings, load_study_file, (void *)study, error))
+        return false;
+    settings->preset = preset;
+    return apply_layer(settings, override, context, error) &&
            (ht_smooth_check(&settings->smoothing, error) || ht_problems_pass(problems, 0, error));
 }

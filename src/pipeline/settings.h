@@ -106,12 +106,13 @@ static inline ht_grasp_settings ht_settings_grasp(const ht_settings *settings) {
 typedef bool (*ht_settings_override)(void *context, ht_settings *settings, ht_error *error);
 
 /* The defaults, a preset, the study's study.ini and the caller's options, each over the last.
- * `study` may be NULL. */
-bool ht_settings_for_study(ht_settings *settings, const char *study, ht_settings_override override,
-                           void *context, ht_error *error);
+ * `study` may be NULL. `stages` are the caller's, and tell which presets are for it. */
+bool ht_settings_for_study(ht_settings *settings, const char *study, unsigned stages,
+                           ht_settings_override override, void *context, ht_error *error);
 
 /* The same, but bad options go into `problems` unless that is NULL, and the settings keep it. */
-bool ht_settings_for_check(ht_settings *settings, const char *study, ht_settings_override override,
-                           void *context, ht_problems *problems, ht_error *error);
+bool ht_settings_for_check(ht_settings *settings, const char *study, unsigned stages,
+                           ht_settings_override override, void *context, ht_problems *problems,
+                           ht_error *error);
 
 #endif

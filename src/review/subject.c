@@ -48,7 +48,8 @@ static bool locate(ht_subject *subject, const char *path, const char *study_path
         return ht_fail_usage(error, "%s is not the folder of a run, so leave --study out", path);
     g_clear_pointer(&subject->record, json_decref);
     subject->study_path = g_strdup(path);
-    return ht_settings_for_study(&subject->settings, path, give_no_options, NULL, error);
+    return ht_settings_for_study(&subject->settings, path, HT_STAGES_TO_FEATURES, give_no_options,
+                                 NULL, error);
 }
 
 static char *identity(const char *participant, const char *trial) {

@@ -3,7 +3,6 @@
 #include "core/process.h"
 #include "pipeline/jobs.h"
 #include "pipeline/library.h"
-#include "pipeline/presets.h"
 
 #include <string.h>
 
@@ -19,8 +18,7 @@ static bool set_options(void *context, ht_settings *settings, ht_error *error) {
     const option_words *words = context;
     ht_setting_groups groups = ht_settings_groups(settings, HT_STAGES_ALL | HT_STAGE_WATCH);
     for (const char *name = words->first; name < words->end; name = word_after(word_after(name)))
-        if (!ht_options_set(groups.list, name, word_after(name), error) ||
-            (g_str_equal(name, "preset") && !ht_preset_check_use(settings->preset, false, error)))
+        if (!ht_options_set(groups.list, name, word_after(name), error))
             return false;
     return true;
 }
@@ -47,7 +45,7 @@ int main(void) {
     ht_settings settings;
     ht_error error = {0};
     g_autofree char *answer = NULL;
-    if (ht_settings_for_study(&settings, study, set_options, &options, &error) &&
+    if (ht_settings_for_study(&settings, study, HT_STAGES_ALL, set_options, &options, &error) &&
         ht_run_study(study, out_folder, &settings, &progress, &answer, &error))
         error = (ht_error){0};
     return !ht_message_send(HT_SPAWNED_SOCKET, HT_RUNNER_END, &error, sizeof error);

@@ -65,6 +65,16 @@ def test_smooth_takes_the_preset(study):
     assert smoothed("--preset", "thesis", *other) == smoothed(*recipe[2:], *other)
 
 
+def test_a_grasp_preset_in_the_study_does_not_reach_a_run(study, tmp_path):
+    def settings(name, ini):
+        (study / "study.ini").write_text(f"target = size\n{ini}")
+        options = ["--label", "target", "--models", "knn", "--permutations", 0]
+        handtrace("run", study, "-o", tmp_path / name, *options)
+        return record(tmp_path / name)["settings"]
+
+    assert settings("with", "preset = zeng") == settings("without", "")
+
+
 @pytest.mark.parametrize("line", ["run --preset zeng", "grasp train --target time --preset thesis"])
 def test_another_commands_preset_is_refused(study, tmp_path, line):
     refusal = handtrace(*line.split(), study, "-o", tmp_path / "out", expect=2).stderr

@@ -285,6 +285,19 @@ def test_a_preset_serves_training_too(study, tmp_path):
     assert "zeng" in (tmp_path / "model.json").read_text()
 
 
+def test_a_study_gives_training_its_preset_only_if_that_is_for_grasps(study, tmp_path):
+    own = shutil.copytree(study, tmp_path / "s")
+
+    def model(ini, *options):
+        (own / "study.ini").write_text(ini)
+        common = ["--target", "size", "--model", "forest", "--trees", 3]
+        handtrace("grasp", "train", own, *common, *options, "-o", tmp_path / "model.json")
+        return (tmp_path / "model.json").read_text()
+
+    assert model("preset = thesis") == model("")
+    assert model("preset = zeng") == model("", "--preset", "zeng")
+
+
 def test_a_session_that_is_spelt_in_two_ways_is_not_split_in_two(study, tmp_path):
     slip = relabelled(study, tmp_path / "s", lambda i, _: {"session": "1.0"} if i == 1 else {})
     refusal = evaluate(slip, tmp_path / "out", "time", *BARE, "--splits", "session", expect=1)

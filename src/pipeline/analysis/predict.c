@@ -264,7 +264,8 @@ static bool predict_measured(const job *work, const ht_table *trials, const GArr
 static bool predict_study(const job *work, ht_error *error) {
     const ht_predict_request *request = work->request;
     ht_settings own;
-    if (!ht_settings_for_study(&own, request->input, request->override, request->context, error))
+    if (!ht_settings_for_study(&own, request->input, HT_STAGES_TO_FEATURES, request->override,
+                               request->context, error))
         return false;
     if (!ht_origin_is_known(work->saved->origin))
         return ht_fail(error,
