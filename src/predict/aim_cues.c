@@ -18,6 +18,20 @@ ht_target_sample ht_aim_sample_of(double seconds, const ht_joint_sample *joints,
     return sample;
 }
 
+bool ht_aim_is_origin(const double position[3]) {
+    return position[0] == 0 && position[1] == 0 && position[2] == 0;
+}
+
+bool ht_aim_drop_at_origin(ht_target_sphere *targets, int count) {
+    bool has_dropped = false;
+    for (ht_target_sphere *target = targets; target < targets + count; target++)
+        if (ht_aim_is_origin(target->position)) {
+            *target = (ht_target_sphere){{NAN, NAN, NAN}, target->radius};
+            has_dropped = true;
+        }
+    return has_dropped;
+}
+
 bool ht_aim_has_target(const ht_target_sample *sample, int count) {
     for (int i = 0; i < count; i++)
         if (ht_target_is_there(&sample->targets[i]))

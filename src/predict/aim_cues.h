@@ -47,6 +47,10 @@ static inline bool ht_target_is_there(const ht_target_sphere *target) {
 ht_target_sample ht_aim_sample_of(double seconds, const ht_joint_sample *joints,
                                   ht_target_sphere *targets, int count);
 
+bool ht_aim_is_origin(const double position[3]);
+/* Makes absent those of the `count` targets that are at the origin. Gives whether there was one. */
+bool ht_aim_drop_at_origin(ht_target_sphere *targets, int count);
+
 bool ht_aim_has_target(const ht_target_sample *sample, int count);
 /* Whether the quaternion is given, and is far from length 1. */
 bool ht_aim_is_bad_turn(const ht_target_sample *sample);

@@ -39,6 +39,7 @@ ht_target_model *ht_aim_model_fit(const ht_aim_assessment *assessment, bool is_s
                                trials->settings.cues,
                                is_simulated,
                                ht_aim_beats_baselines(assessment->scores),
+                               trials->origin_is_absent,
                                .stages = g_new(ht_aim_stage, last / timeline.stride + 1)};
     g_autofree bool *all = memset(g_new(bool, trials->count), true, trials->count);
     g_autoptr(GArray) scenes = g_array_new(FALSE, FALSE, sizeof(ht_aim_scene));
@@ -88,15 +89,17 @@ static bool load_stages(const json_t *stages, ht_target_model *model) {
 static bool load(json_t *document, void *context, ht_error *error) {
     ht_target_model *model = context;
     const char *forward = NULL, *cues = NULL;
-    int is_simulated = 0, beats_baselines = 0;
+    int is_simulated = 0, beats_baselines = 0, origin_is_absent = 0;
     bool is_sound =
-        json_unpack(document, "{ss ss si sb sb s[FF] s[FF] s[FF]}", "forward", &forward, "cues",
+        json_unpack(document, "{ss ss si sb sb s?b s[FF] s[FF] s[FF]}", "forward", &forward, "cues",
                     &cues, "window_bins", &model->window_bins, "simulated", &is_simulated,
-                    "beats_baselines", &beats_baselines, "alignments", &model->low.alignment,
-                    &model->high.alignment, "distances", &model->low.distance,
-                    &model->high.distance, "radii", &model->low.radius, &model->high.radius) == 0;
+                    "beats_baselines", &beats_baselines, "origin_is_absent", &origin_is_absent,
+                    "alignments", &model->low.alignment, &model->high.alignment, "distances",
+                    &model->low.distance, &model->high.distance, "radii", &model->low.radius,
+                    &model->high.radius) == 0;
     model->is_simulated = is_simulated;
     model->beats_baselines = beats_baselines;
+    model->origin_is_absent = origin_is_absent;
     model->forward = is_sound ? ht_signed_axis_find(forward) : -1;
     if (model->forward < 0 || !ht_cues_parse(cues, &model->cues, error) || model->window_bins < 1 ||
         model->window_bins > ht_aim_bin_at(HT_AIM_MOST_SECONDS))
@@ -118,12 +121,12 @@ GString *ht_aim_model_text(const ht_target_model *model) {
         json_array_append_new(stages, json_pack("{si so}", "end_bin", model->stages[i].end, "tree",
                                                 ht_c45_save(model->stages[i].tree)));
     g_autofree char *cues = ht_cues_format(model->cues);
-    json_auto_t *document =
-        json_pack("{ss si ss ss si sb sb s[ff] s[ff] s[ff] so}", "kind", KIND.kind, "format",
-                  KIND.format, "forward", ht_signed_axis_choice(model->forward)->name, "cues", cues,
-                  "window_bins", model->window_bins, "simulated", model->is_simulated,
-                  "beats_baselines", model->beats_baselines, "alignments", model->low.alignment,
-                  model->high.alignment, "distances", model->low.distance, model->high.distance,
-                  "radii", model->low.radius, model->high.radius, "stages", stages);
+    json_auto_t *document = json_pack(
+        "{ss si ss ss si sb sb sb s[ff] s[ff] s[ff] so}", "kind", KIND.kind, "format", KIND.format,
+        "forward", ht_signed_axis_choice(model->forward)->name, "cues", cues, "window_bins",
+        model->window_bins, "simulated", model->is_simulated, "beats_baselines",
+        model->beats_baselines, "origin_is_absent", model->origin_is_absent, "alignments",
+        model->low.alignment, model->high.alignment, "distances", model->low.distance,
+        model->high.distance, "radii", model->low.radius, model->high.radius, "stages", stages);
     return ht_sealed_text(document);
 }

@@ -20,6 +20,7 @@ struct ht_target_model {
     int forward, window_bins;
     unsigned cues;
     bool is_simulated, beats_baselines;
+    bool origin_is_absent;  /* in tables of samples, as in those of training */
     ht_aim_scene low, high; /* the range in training */
     ht_aim_stage *stages;
     size_t stage_count;

@@ -19,6 +19,7 @@ typedef struct {
     size_t count;
     int user_count;
     bool has_radii;
+    bool origin_is_absent;       /* since no chosen target is ever at 0, 0, 0 */
     const ht_skeleton *skeleton; /* the head, the hand, then the targets */
     ht_aim_settings settings;    /* with its cues settled */
     ht_work_settings work;

@@ -235,6 +235,42 @@ def test_the_stream_tells_new_people_and_reads_no_later_sample(model, tmp_path):
     assert all(a == b for a, b in zip(answers, changed) if float(a["t"]) <= 1.8)
 
 
+def test_absent_targets_written_as_zeros_equal_empty_cells(tmp_path):
+    trials, samples = tables(simulate(tmp_path / "s", "--fewest-targets", 2, "--targets", 4), 60)
+    trials = [{c: v for c, v in trial.items() if "radius" not in c} for trial in trials]
+    zeros = [{c: v or "0" for c, v in row.items()} for row in samples]
+    assert zeros != samples
+
+    def outputs(name, rows):
+        folder = save(tmp_path / name, trials, rows)
+        told = handtrace("target", "train", folder, "-o", tmp_path / f"{name}.json", *FIXED)
+        answers = handtrace("target", "predict", tmp_path / f"{name}.json", folder)
+        notes = [text.count("0, 0, 0") for text in (told.stderr, answers.stderr)]
+        return notes, (tmp_path / f"{name}.json").read_text(), answers.stdout
+
+    assert outputs("zeros", zeros) == ([1, 1], *outputs("empty", samples)[1:])
+
+
+def test_a_target_that_is_chosen_at_the_origin_is_there(study, tmp_path):
+    trials, samples = tables(study, 60)
+
+    def answers(name, first_target_x):
+        """All is measured from the first target, which so stands still."""
+        rows = [dict(row) for row in samples if row["target1_x"]]
+        for row in rows:
+            shift = dict(zip("xyz", place(row, "target1") - [first_target_x, 0, 0]))
+            cells = {c: v for c, v in row.items() if v and re.search("_[xyz]$", c)}
+            row.update({c: f"{float(v) - shift[c[-1]]:.6f}" for c, v in cells.items()})
+        folder = save(tmp_path / name, trials, rows)
+        handtrace("target", "train", folder, "-o", tmp_path / f"{name}.json", *FIXED)
+        radii = ("--trials", folder / "trials.csv")
+        told = handtrace("target", "predict", tmp_path / f"{name}.json", folder, *radii)
+        return [row["predicted"] for row in read(told.stdout)]
+
+    at_origin = answers("origin", 0)
+    assert "target1" in at_origin and at_origin == answers("beside", 1)
+
+
 def test_a_row_is_answered_before_the_next_arrives(study, model):
     command = [PROGRAM, "target", "predict", model]
     with subprocess.Popen(

@@ -47,3 +47,10 @@ bool ht_aim_read_radii(const ht_table *table, size_t row, const ht_skeleton *ske
     }
     return true;
 }
+
+void ht_aim_note_origin(const char *path, const ht_progress *progress) {
+    ht_progress_note(progress,
+                     "%s: targets at exactly 0, 0, 0 count as absent, since none was chosen there "
+                     "in training; if one really is there, write 0.000001 for its x",
+                     path);
+}

@@ -2,6 +2,7 @@
 #ifndef HT_PIPELINE_TARGET_COLUMNS_H
 #define HT_PIPELINE_TARGET_COLUMNS_H
 
+#include "core/progress.h"
 #include "datasets/sample_stream.h"
 #include "datasets/samples.h"
 #include "datasets/table.h"
@@ -22,5 +23,8 @@ static inline char *ht_radius_column(const ht_skeleton *skeleton, int target) {
 /* The targets' radii in a row of a table of trials; NaN where it gives none. */
 bool ht_aim_read_radii(const ht_table *table, size_t row, const ht_skeleton *skeleton,
                        ht_target_sphere *targets, ht_error *error);
+
+/* Tells that the samples in `path` have targets at 0, 0, 0, and what was made of them. */
+void ht_aim_note_origin(const char *path, const ht_progress *progress);
 
 #endif

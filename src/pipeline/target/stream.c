@@ -112,6 +112,7 @@ static void make_row(const streaming *job, const ht_sample_row *sample,
 static bool stream_rows(streaming *job, const ht_target_model *model, ht_error *error) {
     g_autoptr(ht_target_stream) stream = ht_target_stream_new(model, job->count);
     g_autoptr(GString) text = g_string_new(NULL);
+    bool has_met_origin = false;
     make_header(job, text);
     for (ht_sample_row row; job->request->sink(job->request->context, text, error) &&
                             ht_sample_stream_next(job->samples, &row, error);) {
@@ -123,6 +124,11 @@ static bool stream_rows(streaming *job, const ht_target_model *model, ht_error *
             ht_target_stream_reset(stream);
         ht_target_sample sample =
             ht_aim_sample_of(row.seconds, row.joints, job->targets, job->count);
+        if (model->origin_is_absent && ht_aim_drop_at_origin(job->targets, job->count) &&
+            !has_met_origin) {
+            ht_aim_note_origin(ht_sample_stream_name(job->samples), job->request->progress);
+            has_met_origin = true;
+        }
         const ht_target_prediction *answer = ht_target_stream_push(stream, &sample);
         if (job->counts[answer->status]++ == 0)
             job->first_lines[answer->status] = row.line;

@@ -9,7 +9,7 @@ typedef struct {
     const ht_aim_trials *trials;
     const ht_recording *recording;
     ht_aim_trial trial;
-    bool lacks_radius;
+    bool lacks_radius, has_met_origin;
     size_t first;   /* the first sample with a target */
     double seconds; /* of the selection, on the samples' clock; NaN if it is not given */
 } reading;
@@ -18,11 +18,14 @@ static double time_at(const reading *job, size_t index) {
     return job->recording->series->time_seconds[index];
 }
 
-static ht_target_sample sample_at(const reading *job, size_t index) {
+static ht_target_sample sample_at(reading *job, size_t index) {
     const ht_aim_history *history = &job->trial.history;
-    return ht_aim_sample_of(time_at(job, index),
-                            job->recording->joints + index * job->trials->skeleton->count,
-                            history->targets, history->target_count);
+    ht_target_sample sample = ht_aim_sample_of(
+        time_at(job, index), job->recording->joints + index * job->trials->skeleton->count,
+        history->targets, history->target_count);
+    if (job->trials->origin_is_absent)
+        job->has_met_origin |= ht_aim_drop_at_origin(history->targets, history->target_count);
+    return sample;
 }
 
 static const char *name_of(const reading *job, int target) {
@@ -176,21 +179,50 @@ static void read_trial(ht_aim_study *loaded, reading *job, ht_aim_habit *habit) 
     loaded->trials.list[loaded->trials.count++] = job->trial;
 }
 
-static bool read_row(ht_aim_study *loaded, size_t row, ht_aim_habit *habit, ht_error *error) {
+static bool read_choice(const ht_aim_study *loaded, size_t row, reading *job, ht_error *error) {
     const ht_table *table = loaded->study->table;
+    *job = (reading){&loaded->trials, loaded->study->recordings[row], .trial.row = row};
+    const char *chosen = HT_OUTCOME(loaded->outcomes, row)->condition;
+    return (!*chosen || find_chosen(job, table, chosen, error)) &&
+           ht_table_number(table, row, ht_header_find(table->header, "selection_time"),
+                           &job->seconds, error);
+}
+
+static bool is_chosen_at_origin(const reading *job) {
+    const ht_joint_sample *chosen = job->recording->joints + 2 + job->trial.chosen;
+    for (size_t i = 0; i < job->recording->series->count && !(time_at(job, i) >= job->seconds); i++)
+        if (ht_aim_is_origin(chosen[i * job->trials->skeleton->count].position))
+            return true;
+    return false;
+}
+
+/* Loggers write zeros for an unused target. Only a choice shows that one can really be there. */
+static bool settle_origin(ht_aim_study *loaded, ht_error *error) {
+    loaded->trials.origin_is_absent = true;
+    for (size_t row = 0; row < loaded->study->table->rows; row++) {
+        const ht_outcome *outcome = HT_OUTCOME(loaded->outcomes, row);
+        if (outcome->fate != HT_FATE_USED || !*outcome->condition)
+            continue;
+        reading job;
+        if (!read_choice(loaded, row, &job, error))
+            return false;
+        loaded->trials.origin_is_absent &= !is_chosen_at_origin(&job);
+    }
+    return true;
+}
+
+static bool read_row(ht_aim_study *loaded, size_t row, ht_aim_habit *habit, ht_error *error) {
     int count = loaded->trials.skeleton->count - 2;
     g_autofree ht_target_sphere *targets = g_new(ht_target_sphere, count);
-    reading job = {&loaded->trials, loaded->study->recordings[row], .trial.row = row};
-    const char *chosen = HT_OUTCOME(loaded->outcomes, row)->condition;
-    if ((*chosen && !find_chosen(&job, table, chosen, error)) ||
-        !ht_aim_read_radii(table, row, loaded->trials.skeleton, targets, error) ||
-        !ht_table_number(table, row, ht_header_find(table->header, "selection_time"), &job.seconds,
-                         error))
+    reading job;
+    if (!read_choice(loaded, row, &job, error) ||
+        !ht_aim_read_radii(loaded->study->table, row, loaded->trials.skeleton, targets, error))
         return false;
     job.trial.history =
         (ht_aim_history){.targets = g_steal_pointer(&targets), .target_count = count};
     *habit = (ht_aim_habit){0};
     read_trial(loaded, &job, habit);
+    loaded->has_met_origin |= job.has_met_origin;
     return true;
 }
 
@@ -265,6 +297,8 @@ ht_aim_study *ht_aim_study_load(const char *path, const ht_settings *settings,
     if (!settle_cues(loaded, progress, error))
         return NULL;
     loaded->outcomes = ht_study_outcomes(study, "chosen");
+    if (!settle_origin(loaded, error))
+        return NULL;
     g_autofree ht_aim_habit *habits = g_new(ht_aim_habit, study->table->rows);
     for (size_t row = 0; row < study->table->rows; row++) {
         const ht_outcome *outcome = HT_OUTCOME(loaded->outcomes, row);
@@ -273,6 +307,8 @@ ht_aim_study *ht_aim_study_load(const char *path, const ht_settings *settings,
             return NULL;
         ht_outcome_tell(outcome, progress);
     }
+    if (loaded->has_met_origin)
+        ht_aim_note_origin(study->files->samples, progress);
     bool is_sound = loaded->trials.count ? code_users(loaded, habits, error)
                                          : ht_outcomes_check(loaded->outcomes, error);
     return is_sound ? g_steal_pointer(&loaded) : NULL;

@@ -10,6 +10,7 @@ typedef struct {
     ht_study *study;
     GArray *outcomes; /* a row a trial */
     ht_aim_trials trials;
+    bool has_met_origin; /* a target was taken as absent for being there */
 } ht_aim_study;
 
 ht_aim_study *ht_aim_study_load(const char *path, const ht_settings *settings,
