@@ -146,8 +146,12 @@ bool ht_preset_is_of_grasps(const char *name) {
     return name && preset_called(name)->parts;
 }
 
+bool ht_preset_suits(const char *name, bool is_for_grasps) {
+    return !name || g_str_equal(name, "none") || ht_preset_is_of_grasps(name) == is_for_grasps;
+}
+
 bool ht_preset_check_use(const char *name, bool is_for_grasps, ht_error *error) {
-    if (!name || g_str_equal(name, "none") || ht_preset_is_of_grasps(name) == is_for_grasps)
+    if (ht_preset_suits(name, is_for_grasps))
         return true;
     return ht_fail_usage(error, "--preset %s is %s the grasp commands; leave it out, or give %s",
                          name, is_for_grasps ? "not for" : "only for",

@@ -15,7 +15,9 @@ bool ht_preset_apply(const char *name, const char *target, const ht_option_group
 /* Whether `name`, which may be NULL, is that of a grasp paper's preset. */
 bool ht_preset_is_of_grasps(const char *name);
 
-/* Fails if `name`, which may be NULL, is the preset of another kind of command. */
+/* False if `name`, which may be NULL, is the preset of another kind of command. */
+bool ht_preset_suits(const char *name, bool is_for_grasps);
+/* The same, with the error. */
 bool ht_preset_check_use(const char *name, bool is_for_grasps, ht_error *error);
 
 #endif

@@ -185,7 +185,7 @@ bool ht_settings_for_check(ht_settings *settings, const char *study, unsigned st
         !load_study_file((void *)study, &stored, error))
         return false;
     /* One study.ini serves all commands, so the preset of another is no error there. */
-    if (ht_preset_is_of_grasps(stored.preset) != is_for_grasps)
+    if (!ht_preset_suits(stored.preset, is_for_grasps))
         stored.preset = NULL;
     const char *preset = given.preset ? given.preset : stored.preset;
     const char *target = given.grasp.target ? given.grasp.target : stored.grasp.target;
